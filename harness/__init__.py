@@ -1,0 +1,1 @@
+"""Validate, build, play and judge a game."""
