@@ -1,0 +1,53 @@
+import { DROP_SECONDS, FALL_SPEED, GOLDEN_CHANCE, GOLDEN_POINTS, GROUND_Y, HAZARD_CHANCE, HERO_EASE, HERO_SIZE, ITEM_SIZE, ROUND_MS } from "./core.js";
+import { render } from "./render.js";
+import { between, createRound, point, steer } from "./round.js";
+
+export default function createGame(ctx) {
+  const round = createRound(ctx, { limitMs: ROUND_MS });
+  const catchY = GROUND_Y - HERO_SIZE * 0.9;
+  let state;
+
+  function reset() {
+    state = { hero: { x: ctx.width / 2, y: GROUND_Y - HERO_SIZE * 0.4, lean: 0 }, items: [], hazards: [], untilDrop: 0 };
+  }
+
+  function drop() {
+    const span = ctx.width - ITEM_SIZE;
+    const along = between(ctx, 0, span);
+    state.items.push({ x: ITEM_SIZE / 2 + along, y: 0, golden: ctx.random() < GOLDEN_CHANCE });
+    // A hazard keeps its distance from the item it falls with, so a clean catch is always possible.
+    if (ctx.random() < HAZARD_CHANCE) {
+      state.hazards.push({ x: ITEM_SIZE / 2 + ((along + span * between(ctx, 0.35, 0.65)) % span), y: ctx.random() * FALL_SPEED * 0.1 });
+    }
+    state.untilDrop = DROP_SECONDS;
+  }
+
+  function step(dt) {
+    const { hero } = state;
+    const pacedDt = dt * round.pace();
+    steer(ctx, hero, HERO_EASE, dt);
+    if ((state.untilDrop -= pacedDt) <= 0) drop();
+    state.items = state.items.filter((item) => {
+      item.y += FALL_SPEED * pacedDt;
+      if (item.y > catchY && Math.abs(item.x - hero.x) < (HERO_SIZE + ITEM_SIZE) * 0.4) round.award(item, item.golden ? GOLDEN_POINTS : 1);
+      else if (item.y > GROUND_Y) round.hurt(item);
+      else return true;
+      return false;
+    });
+    state.hazards = state.hazards.filter((hazard) => {
+      const wasAbove = hazard.y < catchY;
+      hazard.y += FALL_SPEED * pacedDt;
+      const hits = wasAbove && hazard.y >= catchY && Math.abs(hazard.x - hero.x) < (HERO_SIZE + ITEM_SIZE) * 0.3;
+      if (hits) round.hurt(hazard);
+      return !hits && hazard.y < ctx.height + ITEM_SIZE;
+    });
+  }
+
+  return {
+    init: reset,
+    update: (dt) => round.update(dt, reset, step),
+    render: (g) => render(g, ctx, round, state),
+    destroy() {},
+    _forensicsView: () => ({ ...round.view(), hero: point(state.hero), next: state.items.length ? point(state.items[0]) : null }),
+  };
+}
