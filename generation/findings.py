@@ -1,0 +1,31 @@
+"""What reviewers and players say of a game."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from harness.verdict import Record
+
+Severity = Literal["P0", "P1", "P2"]
+
+
+class Finding(Record):
+    severity: Severity = Field(
+        description="P0: unsafe, illegal or unfit for the age. P1: off the idea, self-contradictory or placeholder "
+        "text. P2: polish."
+    )
+    issue: str = Field(min_length=1)
+    suggestion: str = ""
+
+
+class Opinion(Record):
+    """One player persona's advice. It never fails a game."""
+
+    score: float = Field(ge=1, le=10)
+    matches_idea: bool
+    notes: str = ""
+    fix: str | None = Field(None, description="The one change that is worth another round, if any.")
+
+
+def worst(findings: list[Finding]) -> Severity | None:
+    return min((finding.severity for finding in findings), default=None)

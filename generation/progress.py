@@ -1,0 +1,46 @@
+"""What a running graph announces. Only steps are stored; the rest is there to be watched."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from generation.store import Step
+from harness.messages import Message
+from harness.verdict import Gate
+
+
+@dataclass(frozen=True)
+class StepStarted:
+    number: int
+    node: str
+    title: Message
+
+
+@dataclass(frozen=True)
+class StepFinished:
+    """Sent once the store has the step."""
+
+    step: Step
+
+
+@dataclass(frozen=True)
+class TextWritten:
+    """The next piece of the design, or of the code, that the running step's model is writing."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class GateJudged:
+    letter: str
+    gate: Gate
+
+
+@dataclass(frozen=True)
+class ShotTaken:
+    name: str
+    png: bytes
+
+
+Event = StepStarted | StepFinished | TextWritten | GateJudged | ShotTaken
+# An exception from the callback stops the run and reaches its caller; that is how a job is cancelled.
+Progress = Callable[[Event], None]

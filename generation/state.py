@@ -1,0 +1,106 @@
+"""What the graphs know between steps. Bundles and evidence are in the store, under a step's number."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from generation.design import Design
+from generation.findings import Finding, Opinion
+from generation.graph import State
+from generation.store import BUNDLE, Store
+from harness.messages import Message
+from harness.project import Files
+from harness.spec import PlaySpec
+from harness.verdict import Judgement, Record, Verdict
+
+MAX_REPAIRS = 5
+
+Route = Literal["auto", "code", "starter"]
+Decision = Literal["accept", "rework", "kill", "infra"]
+
+
+class Failure(Record):
+    stage: Literal["extract", "validate", "build", "play", "proof"]
+    summary: Message = Field(description="For people: what the next repair is mending.")
+    feedback: str = Field(description="For the fix role: file, line, gate, and what was seen.")
+    gates: list[str] = []
+
+
+class Attempt(Record):
+    """One state of the code, and what became of it."""
+
+    step: int
+    source_hash: str
+    changed: list[str]
+    explanation: str = Field("", description="What the model said that it changed.")
+    refusals: list[str] = Field([], description="The parts of the model's reply that were not used, and why.")
+    failure: Failure | None = None
+
+
+class Build(Record):
+    """A project that the judge has seen."""
+
+    step: int
+    files: Files
+    verdict: Verdict
+    artifacts: list[str]
+
+    def judgement(self, store: Store) -> Judgement:
+        evidence = {name: store.read(self.step, name) for name in self.artifacts}
+        bundle = evidence.pop(BUNDLE, None)
+        return Judgement(self.verdict, bundle.decode() if bundle else None, evidence)
+
+
+class LoopState(State):
+    """The state of the build, play and repair loop, which creating and changing a game share."""
+
+    brief: str = Field("", description="What the game must be, for the fix role.")
+    files: Files = {}
+    writable: list[str] | None = Field(None, description="The files that a model may write; null for any.")
+    exam: PlaySpec | None = Field(None, description="The checks that no reply may drop or weaken.")
+    generated: bool = Field(False, description="A new game: code imposes its exam, and it must be runnable.")
+    seed: int = 1
+    repairs: int = 0
+    max_repairs: int = MAX_REPAIRS
+    attempts: list[Attempt] = []
+    build: Build | None = None
+
+    @property
+    def failure(self) -> Failure | None:
+        return self.attempts[-1].failure if self.attempts else None
+
+
+class Request(Record):
+    idea: str
+    route: Route = "auto"
+    starter: str | None = Field(None, description="Fill in this starter, whatever the route.")
+    banned: list[str] = Field([], description="Titles and themes not to repeat.")
+    findings: list[str] = Field([], description="Earlier review findings to address.")
+    earlier_design: str = Field("", description="For a remake: the design of the game that is made again.")
+    panel: bool = Field(True, description="Ask the player panel. It is always off on the starter route.")
+    max_starter_plays: int = Field(3, ge=1)
+    seed: int = 1
+    trace_id: str = ""
+
+
+class Draft(Record):
+    """A design that was sent back, and why."""
+
+    text: str
+    objections: list[str]
+
+
+class CreationState(LoopState):
+    request: Request
+    route: Literal["code", "starter"]
+    round: Literal[0, 1] = 0
+    design: Design | None = None
+    invalid: Draft | None = Field(None, description="This round's reply, if it failed the schema check.")
+    reworked: Draft | None = Field(None, description="Round 0's design, once it has been sent back.")
+    findings: list[Finding] | None = Field(None, description="Null until a model has reviewed the design.")
+    duplicate_of: str | None = None
+    without_model: bool = False
+    fits_idea: bool = True
+    panel: dict[str, Opinion] = {}
+    decision: Decision | None = None
+    prompt_versions: dict[str, int] = {}
