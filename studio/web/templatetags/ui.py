@@ -1,0 +1,112 @@
+"""The design system's tags and filters, shared by every app's pages."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+from django import template
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.timesince import timesince
+from django.utils.translation import gettext, gettext_lazy
+from lucide.templatetags.lucide import lucide
+
+from harness.messages import Message
+from harness.verdict import Verdict
+from studio.web.gates import gate_rows, gate_summary
+from studio.web.wording import translate
+
+register = template.Library()
+
+JOB_STATUSES = {
+    "queued": (gettext_lazy("Queued"), ""),
+    "running": (gettext_lazy("Running"), "info"),
+    "succeeded": (gettext_lazy("Succeeded"), "ok"),
+    "failed": (gettext_lazy("Failed"), "bad"),
+    "cancelled": (gettext_lazy("Cancelled"), ""),
+}
+SECTIONS = {"gallery": "gallery", "desk": "admin", "batches": "admin", "backend": "admin", "changes": "games"}
+
+
+@register.filter(name="say")
+def translated(message: Message | dict[str, Any] | None) -> str:
+    return translate(message) if message else ""
+
+
+@register.filter
+def duration(milliseconds: float | None) -> str:
+    if milliseconds is None:
+        return "–"
+    if milliseconds < 1000:
+        return gettext("%(milliseconds)d ms") % {"milliseconds": milliseconds}
+    if milliseconds < 60_000:
+        return gettext("%(seconds).1f s") % {"seconds": milliseconds / 1000}
+    minutes, seconds = divmod(round(milliseconds / 1000), 60)
+    return gettext("%(minutes)d min %(seconds)d s") % {"minutes": minutes, "seconds": seconds}
+
+
+@register.filter
+def money(dollars: float | Decimal | None) -> str:
+    """A cost that is not known, or is very small, never reads as zero."""
+    if dollars is None:
+        return gettext("unknown")
+    if 0 < dollars < 0.0001:
+        return "<$0.0001"
+    return f"${dollars:.4f}" if 0 < dollars < 1 else f"${dollars:,.2f}"
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    if timezone.now() - moment < timedelta(minutes=1):
+        return gettext("just now")
+    return gettext("%(time)s ago") % {"time": timesince(moment, depth=1)}
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return icon_svg(name)
+
+
+@cache
+def icon_svg(name: str) -> SafeString:
+    return SafeString(lucide(name, size=18, **{"class": "icon", "aria-hidden": "true"}))
+
+
+@register.simple_tag(takes_context=True)
+def section(context: template.Context) -> str:
+    """Which part of the top bar the current page belongs to."""
+    match = getattr(context.get("request"), "resolver_match", None)
+    if match is None:
+        return ""
+    if match.app_name == "web":
+        return "games" if match.url_name in ("game", "edit", "replay", "import") else match.url_name
+    return SECTIONS.get(match.app_name, "")
+
+
+@register.simple_tag
+def status_badge(status: str) -> SafeString:
+    label, tone = JOB_STATUSES[status]
+    return format_html('<span class="badge {}">{}</span>', tone, label)
+
+
+@register.inclusion_tag("partials/game_frame.html")
+def game_frame(url: str, title: str, id: str = "") -> dict[str, str]:
+    return {"url": url, "title": title, "id": id}
+
+
+@register.inclusion_tag("partials/gates.html")
+def gates(
+    verdict: Verdict | dict[str, Any] | None, replay_url: str = "", *, compact: bool = False, details: bool = True
+) -> dict[str, Any]:
+    found = Verdict.model_validate(verdict) if verdict else None
+    by_letter = found.gates if found else {}
+    return {
+        "gates": gate_rows(by_letter),
+        "summary": gate_summary(by_letter),
+        "problems": found.problems if found else [],
+        "replay_url": replay_url,
+        "compact": compact,
+        "details": details,
+    }

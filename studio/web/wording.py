@@ -1,0 +1,15 @@
+"""Messages from the packages that know nothing of Django, in the reader's language."""
+
+from typing import Any
+
+from django.utils.translation import gettext
+
+from harness.messages import Message
+
+
+def translate(message: Message | dict[str, Any]) -> str:
+    """Takes a message or its stored JSON. A template that the catalogue lacks stays in English."""
+    message = Message.model_validate(message)
+    values = {name: translate(value) if isinstance(value, Message) else value for name, value in message.values.items()}
+    # gettext answers the empty string with the catalogue's header.
+    return gettext(message.template).format_map(values) if message.template else ""
