@@ -1,0 +1,75 @@
+"""The record of a model call, what calls add up to, and how much a job may use."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from generation.llm.errors import LimitReached
+from harness.messages import Message, say
+
+Role = Literal["design", "code", "fix", "review", "player_text", "player_vision", "classify"]
+
+
+class Call(BaseModel):
+    """One request to a gateway and what came of it. A retry is another call."""
+
+    format: Literal[1] = 1
+    role: Role
+    model: str
+    prompt_id: str
+    prompt_version: int
+    key: str = Field(description="Equal for calls that put the same question to the same model.")
+    request: list[dict[str, str]] = Field(description="The messages, with a short note in place of each picture.")
+    reply: str = ""
+    status: Literal["ok", "cut", "failed"] = "failed"
+    error: Message | None = None
+    warnings: list[Message] = []
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cached_tokens: int = 0
+    tokens_estimated: bool = False
+    cost_dollars: float | None = Field(None, description="None when the model's price is unknown.")
+    duration_ms: int = 0
+
+
+@dataclass(frozen=True)
+class Spend:
+    """`calls` counts those that a model answered. `dollars` is None as soon as one cost is unknown."""
+
+    calls: int
+    prompt_tokens: int
+    completion_tokens: int
+    dollars: float | None
+
+
+def total_spend(calls: Iterable[Call]) -> Spend:
+    calls = list(calls)
+    costs = [call.cost_dollars for call in calls if call.cost_dollars is not None]
+    return Spend(
+        calls=sum(call.status != "failed" for call in calls),
+        prompt_tokens=sum(call.prompt_tokens for call in calls),
+        completion_tokens=sum(call.completion_tokens for call in calls),
+        dollars=sum(costs) if len(costs) == len(calls) else None,
+    )
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one job may use."""
+
+    calls: int = 24
+    dollars: float = 2.0
+    seconds: float = 3600
+
+    def check(self, calls: list[Call], *, under_way: int, elapsed_seconds: float) -> None:
+        """Raise LimitReached unless one more call may start."""
+        if total_spend(calls).calls + under_way >= self.calls:
+            raise LimitReached("calls", say("The job reached its limit of {limit} model calls.", limit=self.calls))
+        # One unpriced model must not switch the limit off for the priced ones.
+        if sum(call.cost_dollars or 0 for call in calls) >= self.dollars:
+            raise LimitReached("dollars", say("The job reached its spending limit of ${limit}.", limit=self.dollars))
+        if elapsed_seconds >= self.seconds:
+            message = say("The job reached its time limit of {limit} seconds.", limit=round(self.seconds))
+            raise LimitReached("seconds", message)

@@ -1,0 +1,43 @@
+"""The ways in which asking a model can fail."""
+
+from harness.messages import ExplainedError, Message, say
+
+
+class ModelSetupError(ExplainedError):
+    """The settings, the models file or a job's choice of model is wrong."""
+
+
+class ModelError(ExplainedError):
+    """A question to a model got no usable answer. `code` names the cause for programs."""
+
+    def __init__(self, code: str, message: Message) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class GatewayError(ModelError):
+    """A fault of the gateway, never of the game. It is `fatal` when a person must act before a retry can work."""
+
+    def __init__(self, code: str, message: Message, *, fatal: bool = False, retry_after_seconds: float = 0) -> None:
+        super().__init__(code, message)
+        self.fatal = fatal
+        self.retry_after_seconds = retry_after_seconds
+
+
+class ImagesRefused(GatewayError):
+    def __init__(self, model: str) -> None:
+        message = say("The model {model} does not accept pictures. Give this role a vision model.", model=model)
+        super().__init__("images_refused", message, fatal=True)
+
+
+class LimitReached(ModelError):
+    """The job has used up its calls, money or time."""
+
+
+class UnreadableReply(ModelError):
+    """The model answered, but not in a form that can be used. `problem` is what the model can be told."""
+
+    def __init__(self, problem: Message, reply: str = "") -> None:
+        super().__init__("unreadable_reply", say("The model's reply could not be used: {problem}", problem=problem))
+        self.problem = str(problem)
+        self.reply = reply

@@ -1,0 +1,115 @@
+"""Telling a gateway's errors apart. The body decides before the status, because gateways disagree on statuses."""
+
+import json
+import re
+from typing import Any
+
+from generation.llm.errors import GatewayError
+from generation.llm.routes import Model
+from harness.messages import say
+
+NO_CREDIT = re.compile(
+    r"insufficient[_ ](user[_ ])?(quota|balance|credit|funds)|pre_consume_token_quota_failed|credit balance"
+    r"|billing_hard_limit|arrearage|余额不足|额度不足|额度已用尽|欠费",
+    re.IGNORECASE,
+)
+BAD_KEY = re.compile(r"invalid[_ ]api[_ ]key|api key not valid|authentication_error|无效的令牌", re.IGNORECASE)
+NO_MODEL = re.compile(r"model_not_found|model.{0,80}(not found|not exist)|无可用渠道", re.IGNORECASE)
+TOO_LONG = re.compile(r"context[_ ](length|size|window)|prompt is too long", re.IGNORECASE)
+RATE_LIMIT = re.compile(r"rate[_ ]limit", re.IGNORECASE)
+# MiniMax answers HTTP 200 with its own code in `base_resp`.
+MINIMAX_STATUSES = {1002: 429, 1004: 401, 1008: 402, 2013: 400, 2049: 401}
+
+
+class Refusal(GatewayError):
+    """The gateway turned the request itself down. `said` may name the parameter that it dislikes."""
+
+    def __init__(self, model: Model, said: str) -> None:
+        if TOO_LONG.search(said):
+            code = "prompt_too_long"
+            message = say(
+                "The request does not fit the context of {model}. Use a model with a longer context, "
+                "or the starter route. The gateway said: {said}",
+                model=model.name,
+                said=said,
+            )
+        else:
+            code = "refused"
+            message = say("The gateway refused the request to {model}: {said}", model=model.name, said=said)
+        super().__init__(code, message, fatal=True)
+        self.said = said
+
+
+def fault_in_chunk(model: Model, chunk: dict[str, Any]) -> GatewayError | None:
+    """The error that a body sent under HTTP 200 holds, if any."""
+    minimax = chunk.get("base_resp")
+    if isinstance(minimax, dict) and minimax.get("status_code"):
+        return fault(model, MINIMAX_STATUSES.get(minimax["status_code"], 500), str(minimax.get("status_msg")))
+    if error := chunk.get("error"):
+        code = str(error.get("code")) if isinstance(error, dict) else ""
+        return fault(model, int(code) if re.fullmatch("[45][0-9][0-9]", code) else 500, json.dumps(chunk))
+    return None
+
+
+def fault(model: Model, status: int, body: str, retry_after: str = "") -> GatewayError:
+    """Turn an error response into an error that says what to do."""
+    said = model.hide_key(_gist(body))[:400]
+    name = model.name
+    if status == 402 or NO_CREDIT.search(said):
+        message = say(
+            "The account for {model} has no credit left. Top it up, or choose another model. The gateway said: {said}",
+            model=name,
+            said=said,
+        )
+        return GatewayError("no_credit", message, fatal=True)
+    if status == 401 or BAD_KEY.search(said):
+        message = say(
+            "The gateway did not accept the API key for {model}. Check OPENAI_API_KEY (or the model's api_key_env), "
+            "and that the key is not spent or expired. The gateway said: {said}",
+            model=name,
+            said=said,
+        )
+        return GatewayError("bad_key", message, fatal=True)
+    if NO_MODEL.search(said):
+        message = say(
+            "The gateway does not offer {model}. Check NINEGATE_MODEL or the models file. The gateway said: {said}",
+            model=name,
+            said=said,
+        )
+        return GatewayError("no_such_model", message, fatal=True)
+    if status in (404, 405) or 300 <= status < 400:
+        return wrong_address(model)
+    if status == 429 or RATE_LIMIT.search(said):
+        message = say(
+            "The gateway is limiting requests to {model}. Try again later. It said: {said}", model=name, said=said
+        )
+        return GatewayError(
+            "rate_limited", message, retry_after_seconds=int(retry_after) if retry_after.isdecimal() else 0
+        )
+    # llama-server reports a model without vision, and new-api some bad requests, as HTTP 500.
+    if (status < 500 and status not in (408, 409)) or TOO_LONG.search(said) or "image input is not supported" in said:
+        return Refusal(model, said or f"HTTP {status}")
+    message = say("The gateway failed on {model}. Try again later. It said: {said}", model=name, said=said or status)
+    return GatewayError("server_error", message)
+
+
+def wrong_address(model: Model) -> GatewayError:
+    if model.base_url.endswith("/v1"):
+        message = say("There is no chat API at {url}. Check OPENAI_BASE_URL, and http or https.", url=model.base_url)
+    else:
+        root = model.base_url.removesuffix("/chat/completions").removesuffix("/v1")
+        message = say("There is no chat API at {url}. Set OPENAI_BASE_URL to {root}/v1.", url=model.base_url, root=root)
+    return GatewayError("wrong_address", message, fatal=True)
+
+
+def _gist(body: str) -> str:
+    """The code, type and parameter count too: old new-api overwrites the message of every upstream 429."""
+    try:
+        parsed = json.loads(body)
+    except ValueError:
+        return " ".join(re.sub(r"<[^<>]*>", " ", body).split())
+    error = parsed.get("error", parsed) if isinstance(parsed, dict) else parsed
+    if not (isinstance(error, dict) and error.get("message")):
+        return error if isinstance(error, str) else json.dumps(error, ensure_ascii=False)
+    labels = ", ".join(dict.fromkeys(str(error[name]) for name in ("code", "type", "param") if error.get(name)))
+    return f"[{labels}] {error['message']}" if labels else str(error["message"])

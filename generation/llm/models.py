@@ -1,0 +1,165 @@
+"""One job's access to the models."""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import Any
+
+from generation.llm.calls import Call, Limits, Role, Spend, total_spend
+from generation.llm.errors import GatewayError, ImagesRefused, UnreadableReply
+from generation.llm.exchange import INTERRUPT_EVERY_SECONDS, Exchange, Question
+from generation.llm.faults import Refusal
+from generation.llm.gateway import Gateway
+from generation.llm.replies import Schema, read_json
+from generation.prompts import Prompt, render
+from harness.messages import say
+
+log = logging.getLogger(__name__)
+
+CODE_TOKENS = 16_384
+OTHER_TOKENS = 8_192
+# A cut reply is paid for, so the limit is raised once and by a lot.
+RAISE_FACTOR = 4
+LONGEST_RETRY_AFTER_SECONDS = 120
+
+OnText = Callable[[str], None]
+
+
+class Models:
+    """Routes, limits, retries and records a job's questions. Several threads may ask at once.
+
+    `record` gets every call as soon as it ends. `earlier` calls count against the limits, and each of the `reusable`
+    ones answers an identical question once more, unpaid. `interrupt` is called before and during every call, and may
+    raise to end it. `turn` is entered around every request.
+    """
+
+    def __init__(
+        self,
+        gateway: Gateway,
+        *,
+        choice: str = "",
+        limits: Limits = Limits(),  # noqa: B008 - frozen
+        record: Callable[[Call], object] = lambda call: None,
+        earlier: Sequence[Call] = (),
+        reusable: Sequence[Call] = (),
+        interrupt: Callable[[], None] = lambda: None,
+        turn: Callable[[], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        gateway.routes.check(choice)
+        self.gateway, self.choice, self.limits = gateway, choice, limits
+        self.calls = list(earlier)
+        self._reusable = [call for call in reusable if call.status != "failed"]
+        self._record, self._interrupt, self._turn = record, interrupt, turn
+        self._started = time.monotonic() - sum(call.duration_ms for call in earlier) / 1000
+        self._under_way = 0
+        self._lock = threading.Lock()
+
+    @property
+    def spent(self) -> Spend:
+        return total_spend(self.calls)
+
+    def ask(self, role: Role, prompt: Prompt, *, on_text: OnText | None = None, as_json: bool = False) -> Call:
+        """Get a whole reply. `on_text` is given all of the answer so far, and starts over after a retry."""
+        question = Question(role, self.gateway.routes.model_for(role, self.choice), prompt, as_json, on_text)
+        habits = self.gateway.habits(question.model)
+        max_tokens = CODE_TOKENS if role in ("code", "fix") else OTHER_TOKENS
+        call = self._reuse(question) or self._answer(question, max_tokens)
+        if call.status == "cut" and habits.token_limit(max_tokens * RAISE_FACTOR) != habits.token_limit(max_tokens):
+            call = self._reuse(question) or self._answer(question, max_tokens * RAISE_FACTOR)
+        if call.status == "cut":
+            problem = say("it was cut off at the model's limit, after {tokens} tokens.", tokens=call.completion_tokens)
+            raise UnreadableReply(problem)
+        if not call.reply:
+            raise UnreadableReply(say("it is empty."))
+        if on_text:
+            on_text(call.reply)
+        return call
+
+    def ask_json(self, role: Role, prompt: Prompt, schema: type[Schema], *, on_text: OnText | None = None) -> Schema:
+        """Get a reply that fits a schema, telling the model once what was wrong with its first."""
+        reply = self.ask(role, prompt, on_text=on_text, as_json=True).reply
+        try:
+            return read_json(reply, schema)
+        except UnreadableReply as error:
+            note = render("json-again", problem=error.problem)
+        again = prompt.followed_by(reply, f"{note.fixed} {note.request}")
+        return read_json(self.ask(role, again, on_text=on_text, as_json=True).reply, schema)
+
+    def ping(self) -> Call:
+        """Ask for one word, to see that the model can be reached."""
+        return self.ask("classify", render("ping"))
+
+    def _reuse(self, question: Question) -> Call | None:
+        with self._lock:
+            call = next((call for call in self._reusable if call.key == question.key), None)
+            if call:
+                self._reusable.remove(call)
+            return call
+
+    def _answer(self, question: Question, max_tokens: int) -> Call:
+        patience, habits = self.gateway.patience, self.gateway.habits(question.model)
+        deadline = time.monotonic() + patience.deadline_seconds
+        retries = adjustments = 0
+        while True:
+            if question.prompt.images and question.prompt.images_required and not habits.images:
+                raise ImagesRefused(question.model.name)
+            body = habits.body(question.model.name, question.prompt, max_tokens=max_tokens, as_json=question.as_json)
+            try:
+                return self._send(question, body, deadline)
+            except Refusal as refusal:
+                adjustments += 1
+                if adjustments > 4 or not habits.adjust(body, refusal.said):
+                    raise
+            except GatewayError as error:
+                limited = error.code == "rate_limited"
+                pauses = patience.rate_limit_pauses_seconds if limited else patience.retry_pauses_seconds
+                if error.fatal or retries >= len(pauses) or error.retry_after_seconds > LONGEST_RETRY_AFTER_SECONDS:
+                    raise
+                # The spread keeps jobs that were refused together from coming back together.
+                resume = time.monotonic() + max(error.retry_after_seconds, pauses[retries] * random.uniform(1, 1.25))
+                if resume >= deadline:
+                    raise
+                retries += 1
+                self._sleep_until(resume)
+
+    def _send(self, question: Question, body: dict[str, Any], deadline: float) -> Call:
+        with self._allowance(), self._turn():
+            self._interrupt()
+            exchange = Exchange(self.gateway, question, body)
+            try:
+                exchange.run(deadline, self._interrupt)
+            except GatewayError as error:
+                self._keep(exchange.call(error.message))
+                raise
+            except BaseException:
+                # The tokens so far are paid for. Failing to note them must not hide why the job is stopping.
+                with suppress(Exception):
+                    self._keep(exchange.call(say("The call was interrupted.")))
+                raise
+            return self._keep(exchange.call())
+
+    @contextmanager
+    def _allowance(self) -> Iterator[None]:
+        with self._lock:
+            self.limits.check(self.calls, under_way=self._under_way, elapsed_seconds=time.monotonic() - self._started)
+            self._under_way += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._under_way -= 1
+
+    def _keep(self, call: Call) -> Call:
+        self.calls.append(call)
+        for note in filter(None, [call.error, *call.warnings]):
+            log.warning("%s call: %s", call.role, note)
+        self._record(call)
+        return call
+
+    def _sleep_until(self, moment: float) -> None:
+        while (left := moment - time.monotonic()) > 0:
+            self._interrupt()
+            time.sleep(min(left, INTERRUPT_EVERY_SECONDS))

@@ -1,0 +1,112 @@
+"""What a call costs: from the models file, or from a new-api gateway's published price list."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, ValidationError
+
+MILLION = 1_000_000
+# new-api lists this ratio for a model that nobody has priced.
+UNPRICED_RATIO = 37.5
+TERM = r"(p|c|cr|cc|cc1h)\*(\d+(?:\.\d+)?)"
+ONE_TIER = re.compile(rf'(?:v1:)?tier\("[^"]*",({TERM}(?:\+{TERM})*)\)')
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Token counts. `prompt` includes the cached, cache-write and image tokens."""
+
+    prompt: int = 0
+    completion: int = 0
+    cached: int = 0
+    cache_write: int = 0
+    image: int = 0
+
+
+class Price(BaseModel):
+    """Dollars per million tokens, plus dollars per call. Kinds of input with no price of their own cost `input`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    input: NonNegativeFloat
+    output: NonNegativeFloat
+    cached_input: NonNegativeFloat | None = None
+    cache_write: NonNegativeFloat | None = None
+    image_input: NonNegativeFloat | None = None
+    per_call: NonNegativeFloat = 0
+
+    def dollars(self, usage: Usage) -> float:
+        kinds = [
+            (usage.cached, self.cached_input),
+            (usage.cache_write, self.cache_write),
+            (usage.image, self.image_input),
+        ]
+        special = [(tokens, rate) for tokens, rate in kinds if rate is not None]
+        plain = max(0, usage.prompt - sum(tokens for tokens, _ in special))
+        charged = [*special, (plain, self.input), (usage.completion, self.output)]
+        return self.per_call + sum(tokens * rate for tokens, rate in charged) / MILLION
+
+
+class QuotaPrice(Price):
+    """new-api charges whole units of quota, and at least one unless the model is free."""
+
+    quota_per_dollar: PositiveFloat
+
+    def dollars(self, usage: Usage) -> float:
+        quota = super().dollars(usage) * self.quota_per_dollar
+        return (max(1, int(quota + 0.5)) if quota else 0) / self.quota_per_dollar
+
+
+class PricingRow(BaseModel):
+    quota_type: int
+    model_ratio: float = 0
+    completion_ratio: float = 1
+    model_price: float = 0
+    cache_ratio: float | None = None
+    create_cache_ratio: float | None = None
+    image_ratio: float | None = None
+    billing_mode: str | None = None
+    billing_expr: str | None = None
+
+    def rates(self, quota_per_dollar: float) -> dict[str, float] | None:
+        """The fields of a Price before the group's ratio, or None if the row does not settle them."""
+        if self.billing_mode == "tiered_expr":
+            return _expression_rates(self.billing_expr or "")
+        if self.quota_type == 1:
+            return {"input": 0, "output": 0, "per_call": self.model_price}
+        if self.quota_type != 0 or self.model_ratio == UNPRICED_RATIO or "model_ratio" not in self.model_fields_set:
+            return None
+        ratios = {
+            "input": 1,
+            "output": self.completion_ratio,
+            "cached_input": self.cache_ratio,
+            "cache_write": self.create_cache_ratio,
+            "image_input": self.image_ratio,
+        }
+        base = self.model_ratio * MILLION / quota_per_dollar
+        return {name: base * ratio for name, ratio in ratios.items() if ratio is not None}
+
+
+def published_price(pricing: Any, status: Any, *, model: str, group: str) -> Price | None:
+    """Read one model's price from the bodies of new-api's /api/pricing and /api/status, which may be anything."""
+    try:
+        row = next(PricingRow.model_validate(row) for row in pricing["data"] if row["model_name"] == model)
+        group_ratio = pricing["group_ratio"][group]
+        quota_per_dollar = ((status or {}).get("data") or {}).get("quota_per_unit") or 500_000
+        rates = row.rates(quota_per_dollar)
+        if rates is None:
+            return None
+        scaled = {name: rate * group_ratio for name, rate in rates.items()}
+        return QuotaPrice(**scaled, quota_per_dollar=quota_per_dollar)
+    except (StopIteration, LookupError, TypeError, AttributeError, ValidationError):
+        return None
+
+
+def _expression_rates(expression: str) -> dict[str, float] | None:
+    tier = ONE_TIER.fullmatch("".join(expression.split()))
+    if not tier:
+        return None
+    names = {"p": "input", "c": "output", "cr": "cached_input", "cc": "cache_write"}
+    rates = {names[name]: float(rate) for name, rate in re.findall(TERM, tier[1]) if name in names}
+    return {"input": 0, "output": 0} | rates

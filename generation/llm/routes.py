@@ -1,0 +1,146 @@
+"""Which model answers for which role, from the settings and the models file."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+import yaml
+from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+
+from generation.llm.calls import Role
+from generation.llm.errors import ModelSetupError
+from generation.llm.prices import Price
+from generation.llm.replies import list_errors
+from harness.messages import say
+
+Stage = dict[Role | Literal["default"], str]
+
+
+class ModelEntry(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    base_url: str = ""
+    api_key_env: str = ""
+    max_tokens: PositiveInt | None = None
+    price: Price | None = None
+    group: str = "default"
+
+
+class ModelsFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    default: str = ""
+    second_reviewer: str = ""
+    stages: dict[str, Stage] = {}
+    models: dict[str, ModelEntry] = {}
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model and where to reach it."""
+
+    name: str
+    base_url: str
+    api_key: str = field(repr=False)
+    max_tokens: int | None = None
+    price: Price | None = None
+    group: str = "default"
+
+    def hide_key(self, text: str) -> str:
+        """Gateways quote the key in their errors, whole or with its middle starred out."""
+        if len(self.api_key) < 12:  # A stand-in such as "ollama" is no secret, and is a word in honest text.
+            return text
+        starred = re.escape(self.api_key[:3]) + r"[\w-]*\*{3,}[\w-]*"
+        return re.sub(f"{re.escape(self.api_key)}|{starred}", "[key]", text)
+
+
+class Routes:
+    """A job's `choice` is a stage, a model for every role, or empty for the default."""
+
+    def __init__(self, file: ModelsFile, *, base_url: str, api_key: str, model: str, environ: Mapping[str, str]):
+        self._file = file
+        self._base_url, self._api_key, self._environ = base_url, api_key, environ
+        self._default = file.default or next(iter(file.stages), model)
+        self._fallback = file.stages.get(self._default, {}).get("default", model)
+        if not self._default:
+            raise ModelSetupError(say("No model is named. Set NINEGATE_MODEL, or list a stage in the models file."))
+        if file.default and file.default not in file.stages:
+            raise ModelSetupError(say("The models file has no stage {name}, its default.", name=file.default))
+        if not self._fallback:
+            raise ModelSetupError(say("The stage {name} needs a `default` model.", name=self._default))
+        staged = [name for stage in file.stages.values() for name in stage.values()]
+        names = [self._fallback, *staged, *file.models, file.second_reviewer, model]
+        self.models = {name: self._model(name) for name in names if name}
+        self.choices = list(dict.fromkeys([*file.stages, *self.models]))
+
+    def check(self, choice: str) -> None:
+        """With stages, the file is the list of what may be chosen. Without, any model of the gateway may."""
+        if choice and self._file.stages and choice not in self.choices:
+            known = ", ".join(self.choices)
+            raise ModelSetupError(
+                say("There is no stage or model {name}. Choose from: {known}.", name=choice, known=known)
+            )
+
+    def model_for(self, role: Role, choice: str = "") -> Model:
+        self.check(choice)
+        name = choice or self._default
+        if (stage := self._file.stages.get(name)) is not None:
+            name = stage.get(role) or stage.get("default") or self._fallback
+        return self.models.get(name) or self._model(name)
+
+    def second_reviewer(self, choice: str = "") -> str | None:
+        """A model other than the reviewer, to check its work: the one the file names, else the stage's designer."""
+        first = self.model_for("review", choice).name
+        candidates = (self._file.second_reviewer, self.model_for("design", choice).name)
+        return next((name for name in candidates if name and name != first), None)
+
+    def _model(self, name: str) -> Model:
+        entry = self._file.models.get(name, ModelEntry())
+        base_url = _checked_url(name, entry.base_url or self._base_url)
+        if entry.api_key_env:
+            api_key = self._environ.get(entry.api_key_env, "")
+            if not api_key:
+                # The value is not quoted: it may be a key pasted where its variable's name belongs.
+                raise ModelSetupError(say("The variable that api_key_env names for {model} is not set.", model=name))
+        else:
+            # One gateway's key is never sent to another.
+            api_key = self._api_key if base_url == self._base_url.strip().rstrip("/") else ""
+        if not re.fullmatch(r"[!-~]*", api_key.strip()):
+            raise ModelSetupError(say("The API key for {model} has a space or a non-ASCII character.", model=name))
+        return Model(name, base_url, api_key.strip(), entry.max_tokens, entry.price, entry.group)
+
+
+def read_models_file(path: Path) -> ModelsFile:
+    try:
+        return ModelsFile.model_validate(yaml.safe_load(path.read_bytes()) or {})
+    except OSError as error:
+        problem = str(error.strerror)
+    except yaml.MarkedYAMLError as error:
+        problem = f"{error.problem} (line {error.problem_mark.line + 1})" if error.problem_mark else str(error.problem)
+    except yaml.YAMLError:
+        raise ModelSetupError(
+            say("The models file {path} is not UTF-8 text. Save it as UTF-8.", path=str(path))
+        ) from None
+    except ValidationError as error:
+        problem = list_errors(error)
+    raise ModelSetupError(say("The models file {path} cannot be used: {problem}", path=str(path), problem=problem))
+
+
+def _checked_url(model: str, base_url: str) -> str:
+    base_url = base_url.strip().rstrip("/")
+    if not base_url:
+        raise ModelSetupError(say("The model {model} has no address. Set OPENAI_BASE_URL.", model=model))
+    try:
+        parts = urlsplit(base_url)
+        plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        plain = plain and not (parts.username or parts.password or parts.query or parts.fragment)
+    except ValueError:
+        plain = False
+    if not plain:
+        raise ModelSetupError(
+            say("The address of {model} must look like https://HOST/v1, with no password or query in it.", model=model)
+        )
+    return base_url

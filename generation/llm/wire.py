@@ -1,0 +1,113 @@
+"""HTTP to a gateway. This is the only module that imports the SDK, which takes most of a second to load."""
+
+import ipaddress
+import queue
+import socket
+from collections.abc import Generator
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies
+
+import httpx2
+import openai
+import openai.resources.chat  # The SDK would load this on first use, in each worker again.
+from anyio.from_thread import start_blocking_portal
+
+from generation.llm.errors import GatewayError
+from generation.llm.faults import fault
+from generation.llm.routes import Model
+from harness.messages import say
+
+CONNECT_SECONDS = 15
+PRICE_LIST_SECONDS = 5
+TICK_SECONDS = 0.2
+
+
+def is_private(url: str) -> bool:
+    """Whether the host is this machine or on its network, where the system's proxy would not find it."""
+    host = urlsplit(url).hostname or ""
+    try:
+        addresses = [ipaddress.ip_address(found[4][0]) for found in socket.getaddrinfo(host, None)]
+    except (OSError, ValueError):
+        return False
+    return all(map(is_private_address, addresses))
+
+
+def is_private_address(address: ipaddress.IPv4Address | ipaddress.IPv6Address) -> bool:
+    # Proxy programs in "fake IP" mode resolve every public name into 198.18.0.0/15.
+    return not address.is_global and address not in ipaddress.ip_network("198.18.0.0/15")
+
+
+def _client_options(url: str) -> dict[str, Any]:
+    direct = not getproxies() or is_private(url)
+    # The SSL context is made apart, so that SSL_CERT_FILE still counts when the proxy variables do not.
+    return {"trust_env": not direct, "verify": httpx2.create_ssl_context(), "follow_redirects": False}
+
+
+def receive(model: Model, body: dict[str, Any], headers: dict[str, str]) -> Generator[bytes]:
+    """Post a chat request and yield its response's bytes, or empty bytes on every tick of silence.
+
+    The socket is read on another thread, so that the caller can keep deadlines and hang up at any moment.
+    """
+    arrived: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+    with start_blocking_portal() as portal:
+        request = portal.start_task_soon(_post, model, body, headers, arrived)
+        request.add_done_callback(lambda _: arrived.put(None))
+        try:
+            while True:
+                try:
+                    data = arrived.get(timeout=TICK_SECONDS)
+                except queue.Empty:
+                    data = b""
+                if data is None:
+                    return request.result()
+                yield data
+        finally:
+            request.cancel()
+
+
+async def _post(
+    model: Model, body: dict[str, Any], headers: dict[str, str], arrived: queue.SimpleQueue[bytes | None]
+) -> None:
+    try:
+        http_client = openai.DefaultAsyncHttpxClient(**_client_options(model.base_url))
+    except (ImportError, ValueError):
+        message = say(
+            "The system's proxy cannot be used. Set HTTPS_PROXY and ALL_PROXY to an http:// proxy, or unset them."
+        )
+        raise GatewayError("bad_proxy", message, fatal=True) from None
+    client = openai.AsyncOpenAI(
+        base_url=model.base_url,
+        api_key=model.api_key or "unused",
+        http_client=http_client,
+        max_retries=0,
+        timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+    )
+    extra_headers = headers if model.api_key else {**headers, "Authorization": openai.omit}
+    create = client.chat.completions.with_streaming_response.create
+    # The SDK's exceptions hold the request and the gateway's words, so they are kept out of tracebacks.
+    try:
+        async with client, create(**body, extra_headers=extra_headers) as response:
+            async for data in response.iter_bytes():
+                arrived.put(data)
+    except openai.APIStatusError as error:
+        raise fault(
+            model, error.status_code, error.response.text, error.response.headers.get("retry-after", "")
+        ) from None
+    except (openai.APIConnectionError, httpx2.HTTPError) as error:
+        cause = error.__cause__ or error
+        message = say(
+            "The connection to {url} failed ({cause}). Check OPENAI_BASE_URL, and that the gateway is running.",
+            url=model.base_url,
+            cause=model.hide_key(str(cause) or type(cause).__name__),
+        )
+        raise GatewayError("connection", message) from None
+
+
+def fetch_public_json(url: str) -> Any:
+    """The JSON at a URL, asked for without a key; None if there is none."""
+    try:
+        with httpx2.Client(**_client_options(url), timeout=PRICE_LIST_SECONDS) as client:
+            return client.get(url).raise_for_status().json()
+    except (httpx2.HTTPError, ImportError, ValueError):
+        return None
