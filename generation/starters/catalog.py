@@ -39,5 +39,59 @@ STARTERS = {
             "Slide left and right to catch good things that fall, and avoid bad ones.",
             configs.CatcherConfig(title="Fish Shower", item="🐟"),
         ),
+        Starter(
+            "clicker",
+            say("tapping game"),
+            "Tap things that pop up and drift about before they fade, and leave the decoys alone.",
+            configs.ClickerConfig(title="Balloon Pop", theme="candy"),
+        ),
+        Starter(
+            "dodge",
+            say("dodging game"),
+            "Slide left and right to slip through waves of falling hazards.",
+            configs.DodgeConfig(title="Comet Storm", theme="space"),
+        ),
+        Starter(
+            "runner",
+            say("running and jumping game"),
+            "Run along the ground and tap to jump over obstacles; hold to jump higher.",
+            configs.RunnerConfig(title="Dino Dash", theme="desert"),
+        ),
+        Starter(
+            "match",
+            say("memory game"),
+            "Remember face-down cards and turn them over in pairs, on three growing boards.",
+            configs.MatchConfig(title="Fruit Pairs", theme="forest"),
+        ),
+        Starter(
+            "flappy",
+            say("flying game"),
+            "Tap to fly or swim upwards against gravity, through the gaps between pillars.",
+            configs.FlappyConfig(title="First Flight", theme="city"),
+        ),
+        Starter(
+            "breakout",
+            say("brick-breaking game"),
+            "Slide a paddle to keep a ball up and smash a wall of bricks.",
+            configs.BreakoutConfig(title="Panda Bounce", theme="festival"),
+        ),
+        Starter(
+            "shooter",
+            say("shooting game"),
+            "Stand still, aim and fire at attackers who close in from above.",
+            configs.ShooterConfig(title="Last Outpost", theme="space"),
+        ),
+        Starter(
+            "slingshot",
+            say("slingshot game"),
+            "Pull back and let go to throw something in an arc at a target.",
+            configs.SlingshotConfig(title="Trick Shot", theme="snow"),
+        ),
+        Starter(
+            "snake",
+            say("snake game"),
+            "Steer a growing body around a grid to eat, without hitting the walls or yourself.",
+            configs.SnakeConfig(title="Hungry Snake", theme="meadow"),
+        ),
     )
 }

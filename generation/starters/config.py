@@ -13,6 +13,7 @@ Language = Literal["en", "zh"]
 Difficulty = Literal["easy", "normal", "hard"]
 
 MAX_TITLE = 40
+MAX_TAGLINE = 80
 MAX_LABEL = 16
 # Newer emoji are empty boxes in the fonts of many devices.
 NEWEST_EMOJI_VERSION = 15
@@ -48,7 +49,7 @@ class StarterConfig(Record):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
     title: Line = Field(min_length=1, max_length=MAX_TITLE)
-    tagline: Line = Field("", max_length=80, description="One sentence of story under the title.")
+    tagline: Line = Field("", max_length=MAX_TAGLINE, description="One sentence of story under the title.")
     language: Language = Field("en", description="The language of the idea, and so of every text in the game.")
     theme: ThemeName = "meadow"
     difficulty: Difficulty = "normal"

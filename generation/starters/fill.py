@@ -1,9 +1,33 @@
 """Picks and fills a starter from an idea's words, with no model."""
 
+import re
 from dataclasses import dataclass
+from typing import Any
 
+from generation.starters.casting import cast_parts, choose_pictures, natives, picture
 from generation.starters.catalog import STARTERS, Starter
-from generation.starters.config import MAX_TITLE, StarterConfig
+from generation.starters.config import MAX_LABEL, MAX_TAGLINE, MAX_TITLE, StarterConfig
+from generation.starters.themes import THEMES, ThemeName
+from generation.starters.words import Word, read_words, split_emoji, vocabulary
+
+PARTS = ("hero", "item", "hazard", "shot", "ball")
+# The parts that follow the theme where the idea leaves them open. The rest, such as a bomb, read well anywhere.
+LOCAL_PARTS = {
+    "catcher": ("hero", "item"),
+    "clicker": ("item",),
+    "dodge": ("hero", "item", "hazard"),
+    "runner": ("hero", "item", "hazard"),
+    "breakout": ("hero", "item"),
+    "shooter": ("hero",),
+    "slingshot": ("hero",),
+}
+REQUEST = re.compile(
+    r"^(please )?((make|build|create|i want)( me)? )?an? game (where|in which|about) (you )?"
+    r"|^请?(帮我|给我|我想)?(做|生成|制作|要|来)一?[个款]|的小?游戏[。！]?$|[.。]$",
+    re.IGNORECASE,
+)
+GIVEN_TITLE = re.compile(r"""(?:called|named|titled|名叫|叫做?|名为) ?["“'「](.+?)["”'」]|《(.+?)》""")
+SECONDS = re.compile(r"(\d{1,4})[ -]?(?:seconds?\b|secs?\b|s\b|秒)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -14,5 +38,87 @@ class Fill:
 
 
 def fill(idea: str) -> Fill:
-    starter = STARTERS["catcher"]
-    return Fill(starter, starter.config(title=idea[:MAX_TITLE]), fits=False)
+    idea = " ".join("".join(letter if letter.isprintable() or letter == "\u200d" else " " for letter in idea).split())
+    words = read_words(idea)
+    starter, fits = choose_starter(words)
+    chinese = len(re.findall("[\u4e00-\u9fff]", idea)) > len(re.findall("[A-Za-z]+", idea)) / 2
+    cast = cast_parts(words, starter.id, [part for part in PARTS if part in starter.config.model_fields])
+    theme = choose_theme(words, cast) or starter.sample.theme
+    settings: dict[str, Any] = {
+        "language": "zh" if chinese else "en",
+        "theme": theme,
+        "difficulty": first(words, "difficulty") or "normal",
+        **choose_texts(idea, starter, cast, fits=fits, chinese=chinese),
+        **choose_art(words, starter, cast, theme),
+        **(choose_numbers(idea, starter) if fits else {}),
+    }
+    return Fill(starter, starter.config(**settings), fits)
+
+
+def first(words: list[Word], kind: str) -> str | None:
+    return next((word.meanings[kind] for word in words if kind in word.meanings), None)
+
+
+def choose_starter(words: list[Word]) -> tuple[Starter, bool]:
+    """The strongest kind of cue decides, and among equals the earliest."""
+    # A word for a thing, such as "fly" or "brick", is a weak sign of how the game is played.
+    verbs_first = sorted(words, key=lambda word: "thing" in word.meanings and word.meanings.get("loose") != "snake")
+    strengths = {"other": False, "name": True, "action": True, "loose": bool(first(words, "thing")), "hint": False}
+    for kind, fits in strengths.items():
+        if found := first(verbs_first, kind):
+            return STARTERS[found], fits
+    return STARTERS["catcher"], False
+
+
+def choose_theme(words: list[Word], cast: dict[str, Word]) -> ThemeName | None:
+    """The place that the idea names, or else where its main character lives."""
+    named = first(words, "theme")
+    lead = next(map(picture, cast.values()), None)
+    themes = [theme for theme in THEMES if (theme == named if named else lead in natives(theme))]
+    return themes[0] if themes else "meadow" if lead else None
+
+
+def choose_art(words: list[Word], starter: Starter, cast: dict[str, Word], theme: ThemeName) -> dict[str, Any]:
+    if starter.id == "match":
+        named = [split_emoji(word.meanings["thing"]) for word in words if "thing" in word.meanings]
+        single = [symbols[0] for symbols in named if len(symbols) == 1]
+        # "Sea animals" are those of the sea.
+        kin = [] if first(words, "theme") else [symbol for symbols in named for symbol in symbols]
+        return {"faces": list(dict.fromkeys([*single, *kin, *natives(theme)]))[: min(10, max(6, len(set(single))))]}
+    fallbacks = {part: value for part, value in starter.sample if part in PARTS}
+    if theme != starter.sample.theme:
+        local = dict(zip(("hero", "item", "hazard"), natives(theme), strict=False))
+        fallbacks |= {part: local[part] for part in LOCAL_PARTS.get(starter.id, ())}
+    return choose_pictures(cast, fallbacks, theme)
+
+
+def choose_texts(idea: str, starter: Starter, cast: dict[str, Word], *, fits: bool, chinese: bool) -> dict[str, str]:
+    """A game that is only the nearest gets a title of its own, so that it never poses as what was asked for."""
+    noun = next((word.text for word in cast.values()), "")
+    english_name, chinese_name = vocabulary()["starters"][starter.id]["title"]
+    made = f"{noun}{chinese_name}" if chinese else f"{noun.title() or 'Quick'} {english_name}"
+    texts = {"title": made[:MAX_TITLE]}
+    if not fits:
+        return texts
+    gist = REQUEST.sub("", idea).strip()
+    gist = gist[:1].upper() + gist[1:]
+    if given := GIVEN_TITLE.search(idea):
+        texts["title"] = (given[1] or given[2]).strip()[:MAX_TITLE] or texts["title"]
+    elif 0 < len(gist) <= (MAX_TITLE // 2 if chinese else MAX_TITLE):
+        texts["title"] = gist
+    elif len(gist) <= MAX_TAGLINE:
+        texts["tagline"] = gist
+    if "target" in starter.config.model_fields and "item" in cast:
+        texts["score_label"] = cast["item"].text.capitalize()[:MAX_LABEL]
+    return texts
+
+
+def choose_numbers(idea: str, starter: Starter) -> dict[str, int]:
+    """The seconds and the count that the idea names, as near as the starter's limits allow."""
+    asked = {"round_seconds": SECONDS.search(idea), "target": re.search(r"(\d{1,4})", SECONDS.sub("", idea))}
+    limits = starter.config.model_json_schema(by_alias=False)["properties"]
+    return {
+        name: min(limits[name]["maximum"], max(limits[name]["minimum"], int(found[1])))
+        for name, found in asked.items()
+        if found and name in limits
+    }

@@ -22,8 +22,8 @@ export function steer(ctx, body, ease, dt) {
   body.x += (body.goalX - body.x) * Math.min(1, ease * dt);
 }
 
-/** A round is won by reaching the `goal` score or, with no goal, by scoring and lasting `limitMs`. */
-export function createRound(ctx, { limitMs, goal }) {
+/** A round is won by reaching the `goal` score, by `finish(true)` or, if `timeUpWins`, by scoring and lasting `limitMs`. */
+export function createRound(ctx, { limitMs, goal, timeUpWins = !goal }) {
   const { audio, particles, camera } = ctx.getEngine();
   const fresh = () => ({ score: 0, lives: LIVES, combo: 0, elapsedMs: 0, won: null, popups: [], scoredAt: -1e4, hurtAt: -1e4 });
   const round = {
@@ -46,7 +46,7 @@ export function createRound(ctx, { limitMs, goal }) {
         step(dt);
         if (round.lives <= 0) round.finish(false);
         else if (round.score >= goal) round.finish(true);
-        else if (Math.round(round.elapsedMs) >= limitMs) round.finish(!goal && round.score > 0);
+        else if (Math.round(round.elapsedMs) >= limitMs) round.finish(timeUpWins && round.score > 0);
       } else if (tapped(ctx.getInput()) && (round.phase === "ready" || ctx.time() - round.endedAt > RESTART_GUARD_MS)) {
         Object.assign(round, fresh(), { phase: "playing", level: round.level + (round.won ? 1 : 0) });
         reset();

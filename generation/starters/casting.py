@@ -1,0 +1,65 @@
+"""Decides which of the things that an idea names is the hero, the prize, the hazard or the shot."""
+
+from itertools import pairwise
+
+from generation.starters.themes import ThemeName
+from generation.starters.words import Word, split_emoji, vocabulary
+
+# What the starter's own verb acts on: one catches an item, but dodges a hazard.
+OBJECTS = {"dodge": "hazard", "runner": "hazard", "shooter": "hazard", "slingshot": "shot"}
+
+
+def picture(word: Word) -> str:
+    return split_emoji(word.meanings["thing"])[0]
+
+
+def natives(theme: ThemeName) -> list[str]:
+    return split_emoji(vocabulary()["themes"][theme][1])
+
+
+def cast_parts(words: list[Word], starter: str, parts: list[str]) -> dict[str, Word]:
+    """A thing takes the part that the last verb or preposition before it asks for; before any, it is the hero."""
+    main = OBJECTS.get(starter, "item")
+    synonyms = {
+        "tool": {"shooter": "shot", "slingshot": "shot", "breakout": "ball"}.get(starter, "hero"),
+        "aim": "item" if starter == "slingshot" else main,
+    }
+    cast: dict[str, Word] = {}
+    spare = []
+    wanted = "hero" if "hero" in parts else main
+    for before, word in pairwise([Word("", {}), *words]):
+        is_verb = starter in (word.meanings.get("action"), word.meanings.get("loose"))
+        if "thing" in word.meanings and (not is_verb or (starter == "snake" and not cast)):
+            if before.meanings.get("part") == "place" and cast:
+                continue
+            if wanted in parts and wanted not in cast:
+                cast[wanted] = word
+            elif wanted in ("hero", main):
+                spare.append(word)
+        elif (part := word.meanings.get("part", "place")) != "place":
+            wanted = synonyms.get(part, part)
+        elif is_verb:
+            wanted = main
+    # In "shoot lasers at aliens", the first thing after the verb turns out to be the shot.
+    if (
+        starter == "shooter"
+        and spare
+        and "hazard" in cast
+        and any(word.meanings.get("part") == "aim" for word in words)
+    ):
+        cast["shot"], cast["hazard"] = cast["hazard"], spare.pop()
+    if spare and (free := next((part for part in (main, "item") if part in parts and part not in cast), None)):
+        cast[free] = spare[0]
+    return cast
+
+
+def choose_pictures(cast: dict[str, Word], fallbacks: dict[str, str], theme: ThemeName) -> dict[str, str]:
+    """A different picture for each part: the idea's own, or else its fallback, or else one that suits the theme."""
+    chosen: dict[str, str] = {}
+    for part, word in cast.items():
+        if picture(word) not in chosen.values():
+            chosen[part] = picture(word)
+    for part, fallback in fallbacks.items():
+        if part not in chosen:
+            chosen[part] = next(symbol for symbol in (fallback, *natives(theme)) if symbol not in chosen.values())
+    return chosen

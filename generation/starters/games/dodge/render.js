@@ -1,0 +1,26 @@
+import { ACCENT_COLOR, DANGER_COLOR, GROUND_Y, HAZARD_SIZE, HERO_SIZE } from "./core.js";
+import { box, circle, sprite } from "./draw.js";
+import { drawScenery } from "./scenery.js";
+import { drawScreens, pulse } from "./screens.js";
+
+export function render(g, ctx, round, { hero, waves }) {
+  drawScenery(g, ctx);
+  for (const { hazards, bonus } of waves) {
+    for (const { x, y } of hazards) {
+      g.globalAlpha = 0.25;
+      box(g, x, y - HAZARD_SIZE * 0.6, HAZARD_SIZE * 0.45, HAZARD_SIZE * 1.7, 20, DANGER_COLOR);
+      g.globalAlpha = 0.6;
+      circle(g, x, y, HAZARD_SIZE * 0.52, DANGER_COLOR);
+      g.globalAlpha = 1;
+      sprite(g, ctx.getImage("hazard"), x, y, HAZARD_SIZE, 0.3 * Math.sin(y / 70 + x));
+    }
+    if (bonus) {
+      circle(g, bonus.x, bonus.y, 37, ACCENT_COLOR);
+      circle(g, bonus.x, bonus.y, 32, "#ffffffd0");
+      sprite(g, ctx.getImage("item"), bonus.x, bonus.y, 54);
+    }
+  }
+  box(g, hero.x, GROUND_Y + 6, HERO_SIZE * 0.8, 14, 7, "#00000030");
+  sprite(g, ctx.getImage("hero"), hero.x, hero.y + 3 * Math.sin(ctx.time() / 160), HERO_SIZE, hero.lean * 2, 0.15 * pulse(ctx, round.scoredAt));
+  drawScreens(g, ctx, round, ["hero", "item", "hazard"]);
+}

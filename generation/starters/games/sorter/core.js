@@ -1,0 +1,16 @@
+export const ROUND_MS = 30000; // Round length in ms [15000..60000]
+export const TARGET = 15; // Things to sort [5..20]
+export const PATIENCE_SECONDS = 5; // Seconds for the first thing [3..10]
+export const HURRY = 0.5; // Share of that time lost by the end [0..0.6]
+export const LIVES = 3; // Lives [1..5]
+export const ITEM_SIZE = 120; // Size of a thing [80..160]
+export const BIN_SIZE = 156; // Size of a bin [120..170]
+export const BACK_COLOR = "#ffe9c7"; // Background
+export const PANEL_COLOR = "#4a2c2a"; // Panels
+export const ACCENT_COLOR = "#ffc93c"; // Highlights
+export const BINS = [
+  { x: 100, y: 780, color: "#f2705f", label: "Fruit", keys: ["apple", "banana"] },
+  { x: 270, y: 780, color: "#3fa7e0", label: "Sea", keys: ["crab", "fish"] },
+  { x: 440, y: 780, color: "#55b96a", label: "Wheels", keys: ["car", "tractor"] },
+];
+export const TEXT = { title: "Tidy Up", help: "Drag each thing into its bin.", start: "Tap to play", won: "All tidy!", lost: "What a mess", score: "Sorted" };
