@@ -44,16 +44,21 @@ class Exchange:
         self.model = question.model
         self.reading = Reading(question.model)
         self.started = time.monotonic()
+        # A request that met an error before any token is free. One that we gave up on may be billed all the same.
+        self.turned_away = False
 
     def run(self, deadline: float, interrupt: Callable[[], None]) -> None:
         """Read the reply to its end, or raise GatewayError."""
         try:
             self._read(deadline, interrupt)
+            self.reading.end()
         except GatewayError as error:
+            started = self.reading.length or self.reading.usage.prompt
+            self.turned_away = not started and error.code not in ("stalled", "deadline")
             # Only the usage follows the finishing chunk. Losing that is no reason to pay for the reply again.
             if not (self.reading.finish_reason and error.code in ("connection", "stalled", "deadline")):
                 raise
-        self.reading.end()
+            self.reading.check_finish()
 
     def _read(self, deadline: float, interrupt: Callable[[], None]) -> None:
         from generation.llm.wire import receive
@@ -116,10 +121,10 @@ class Exchange:
             error=error,
             duration_ms=round((time.monotonic() - self.started) * 1000),
         )
-        if not error or self.reading.length or self.reading.usage.prompt:
+        if not self.turned_away:
             self._count(call)
-        elif self.gateway.price(self.model):
-            call.cost_dollars = 0  # Nothing was generated.
+        elif self.gateway.price(self.model, 0):
+            call.cost_dollars = 0
         if has_images(self.body):
             call.request[1]["content"] += "".join(f"\n[picture, {len(image)} bytes]" for image in prompt.images)
         elif prompt.images:
@@ -147,7 +152,7 @@ class Exchange:
                     sent=expected,
                 )
             )
-        if price := self.gateway.price(self.model):
+        if price := self.gateway.price(self.model, usage.prompt):
             call.cost_dollars = price.dollars(usage)
 
 

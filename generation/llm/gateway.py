@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,21 +36,25 @@ class Gateway:
     def habits(self, model: Model) -> Habits:
         return self._habits.setdefault(model.name, Habits(most_tokens=model.max_tokens))
 
-    def price(self, model: Model) -> Price | None:
+    def price(self, model: Model, prompt_tokens: int) -> Price | None:
         """The models file's price, else the one that the gateway publishes, else None."""
         if model.price:
             return model.price
+        pricing, status = self._price_list(model.base_url.removesuffix("/v1"))
+        return published_price(pricing, status, model=model.name, group=model.group, prompt_tokens=prompt_tokens)
+
+    def _price_list(self, root: str) -> tuple[Any, Any]:
         from generation.llm.wire import fetch_public_json
 
-        root = model.base_url.removesuffix("/v1")
         with self._fetching:
             expiry, pricing, status = self._price_lists.get(root, (0, None, None))
             if time.monotonic() >= expiry:
-                # A list that cannot be fetched just now is better old than missing.
-                if fresh := fetch_public_json(f"{root}/api/pricing"):
-                    pricing, status = fresh, fetch_public_json(f"{root}/api/status") or status
-                self._price_lists[root] = (time.monotonic() + PRICE_LIST_KEPT_SECONDS, pricing, status)
-        return published_price(pricing, status, model=model.name, group=model.group)
+                # While the gateway is down its last list stands, and the next call asks again.
+                with suppress(ConnectionError):
+                    fresh = fetch_public_json(f"{root}/api/pricing")
+                    pricing, status = fresh, fresh and fetch_public_json(f"{root}/api/status")
+                    self._price_lists[root] = (time.monotonic() + PRICE_LIST_KEPT_SECONDS, pricing, status)
+            return pricing, status
 
 
 def load_gateway(

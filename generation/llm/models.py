@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cache
 from typing import Any
 
 from generation.llm.calls import Call, Limits, Role, Spend, total_spend
@@ -101,7 +102,8 @@ class Models:
 
     def _answer(self, question: Question, max_tokens: int) -> Call:
         patience, habits = self.gateway.patience, self.gateway.habits(question.model)
-        deadline = time.monotonic() + patience.deadline_seconds
+        # The clock starts with the first request, since the wait for a turn is no fault of the model.
+        deadline = cache(lambda: time.monotonic() + patience.deadline_seconds)
         retries = adjustments = 0
         while True:
             if question.prompt.images and question.prompt.images_required and not habits.images:
@@ -120,17 +122,17 @@ class Models:
                     raise
                 # The spread keeps jobs that were refused together from coming back together.
                 resume = time.monotonic() + max(error.retry_after_seconds, pauses[retries] * random.uniform(1, 1.25))
-                if resume >= deadline:
+                if resume >= deadline():
                     raise
                 retries += 1
                 self._sleep_until(resume)
 
-    def _send(self, question: Question, body: dict[str, Any], deadline: float) -> Call:
+    def _send(self, question: Question, body: dict[str, Any], deadline: Callable[[], float]) -> Call:
         with self._allowance(), self._turn():
             self._interrupt()
             exchange = Exchange(self.gateway, question, body)
             try:
-                exchange.run(deadline, self._interrupt)
+                exchange.run(deadline(), self._interrupt)
             except GatewayError as error:
                 self._keep(exchange.call(error.message))
                 raise

@@ -9,8 +9,10 @@ from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, Val
 MILLION = 1_000_000
 # new-api lists this ratio for a model that nobody has priced.
 UNPRICED_RATIO = 37.5
-TERM = r"(p|c|cr|cc|cc1h)\*(\d+(?:\.\d+)?)"
-ONE_TIER = re.compile(rf'(?:v1:)?tier\("[^"]*",({TERM}(?:\+{TERM})*)\)')
+TERM = r"(\w+)\*(\d+(?:\.\d+)?)"
+TIER = re.compile(rf'tier\("[^"]*",({TERM}(?:\+{TERM})*)\)')
+BY_LENGTH = re.compile(r'(?:len|p)(<=?)(\d+)\?(tier\("[^"]*",[^()]*\)):(.+)')
+TERM_FIELDS = {"p": "input", "c": "output", "cr": "cached_input", "cc": "cache_write", "img": "image_input"}
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,10 @@ class PricingRow(BaseModel):
     billing_mode: str | None = None
     billing_expr: str | None = None
 
-    def rates(self, quota_per_dollar: float) -> dict[str, float] | None:
+    def rates(self, quota_per_dollar: float, prompt_tokens: int) -> dict[str, float] | None:
         """The fields of a Price before the group's ratio, or None if the row does not settle them."""
         if self.billing_mode == "tiered_expr":
-            return _expression_rates(self.billing_expr or "")
+            return _tier_rates("".join((self.billing_expr or "").split()).removeprefix("v1:"), prompt_tokens)
         if self.quota_type == 1:
             return {"input": 0, "output": 0, "per_call": self.model_price}
         if self.quota_type != 0 or self.model_ratio == UNPRICED_RATIO or "model_ratio" not in self.model_fields_set:
@@ -88,13 +90,13 @@ class PricingRow(BaseModel):
         return {name: base * ratio for name, ratio in ratios.items() if ratio is not None}
 
 
-def published_price(pricing: Any, status: Any, *, model: str, group: str) -> Price | None:
+def published_price(pricing: Any, status: Any, *, model: str, group: str, prompt_tokens: int) -> Price | None:
     """Read one model's price from the bodies of new-api's /api/pricing and /api/status, which may be anything."""
     try:
         row = next(PricingRow.model_validate(row) for row in pricing["data"] if row["model_name"] == model)
         group_ratio = pricing["group_ratio"][group]
         quota_per_dollar = ((status or {}).get("data") or {}).get("quota_per_unit") or 500_000
-        rates = row.rates(quota_per_dollar)
+        rates = row.rates(quota_per_dollar, prompt_tokens)
         if rates is None:
             return None
         scaled = {name: rate * group_ratio for name, rate in rates.items()}
@@ -103,10 +105,16 @@ def published_price(pricing: Any, status: Any, *, model: str, group: str) -> Pri
         return None
 
 
-def _expression_rates(expression: str) -> dict[str, float] | None:
-    tier = ONE_TIER.fullmatch("".join(expression.split()))
+def _tier_rates(expression: str, prompt_tokens: int) -> dict[str, float] | None:
+    """Read flat prices and tiers by prompt length. Rules on the hour or the request leave the price unknown."""
+    if choice := BY_LENGTH.fullmatch(expression):
+        comparison, bound, short, long = choice.groups()
+        if _tier_rates(long, prompt_tokens) is None:
+            return None
+        is_short = prompt_tokens < int(bound) or (comparison == "<=" and prompt_tokens == int(bound))
+        return _tier_rates(short if is_short else long, prompt_tokens)
+    tier = TIER.fullmatch(expression)
     if not tier:
         return None
-    names = {"p": "input", "c": "output", "cr": "cached_input", "cc": "cache_write"}
-    rates = {names[name]: float(rate) for name, rate in re.findall(TERM, tier[1]) if name in names}
+    rates = {TERM_FIELDS[name]: float(rate) for name, rate in re.findall(TERM, tier[1]) if name in TERM_FIELDS}
     return {"input": 0, "output": 0} | rates

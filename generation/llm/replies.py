@@ -75,4 +75,4 @@ def _mend(source: str) -> dict[str, Any] | None:
 
 
 def _words(source: str) -> str:
-    return re.sub(r"\\[nrt]|\W", "", source).lower()
+    return re.sub(r"\\[nrt]|[^\w.-]", "", source).lower()

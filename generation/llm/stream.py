@@ -42,13 +42,17 @@ class Reading:
             self._read_line(line.decode(errors="replace").strip())
 
     def end(self) -> None:
-        """Raise unless the model itself finished the reply. `[DONE]` is no proof: new-api adds it to broken streams."""
+        """Read what is left once the response is over."""
         self.feed(b"\n")
         if self._other_lines and not self.finish_reason and not self.length:
             body = "\n".join(self._other_lines)
             if body.startswith("<"):
                 raise wrong_address(self.model)
             self._read_chunk(body)  # Some gateways ignore `stream`, or send an error as plain JSON.
+        self.check_finish()
+
+    def check_finish(self) -> None:
+        """Raise unless the model itself finished the reply. `[DONE]` is no proof: new-api adds it to broken streams."""
         if self.finish_reason == "content_filter":
             message = say("The content filter of {model} stopped the reply. Reword the idea.", model=self.model.name)
             raise GatewayError("filtered", message, fatal=True)

@@ -105,9 +105,14 @@ async def _post(
 
 
 def fetch_public_json(url: str) -> Any:
-    """The JSON at a URL, asked for without a key; None if there is none."""
+    """The JSON at a URL, asked for without a key; None if it has none. Raises ConnectionError if the host is down."""
     try:
         with httpx2.Client(**_client_options(url), timeout=PRICE_LIST_SECONDS) as client:
-            return client.get(url).raise_for_status().json()
-    except (httpx2.HTTPError, ImportError, ValueError):
+            response = client.get(url)
+        if response.is_server_error:
+            raise ConnectionError(url)
+        return response.json() if response.is_success else None
+    except httpx2.HTTPError:
+        raise ConnectionError(url) from None
+    except (ImportError, ValueError):
         return None
