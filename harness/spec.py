@@ -153,8 +153,20 @@ class PlaySpec(Part):
     visible: list[ViewPath] = []
     max_play_ms: int = Field(60_000, gt=0, le=600_000)
 
+    @property
+    def uses_pointer(self) -> bool:
+        if self.driver is None:
+            return any(given.type == "tap" for given in self.inputs)
+        return not isinstance(self.driver, KeyCycle)
+
     def to_json(self) -> str:
         return json.dumps(self.model_dump(mode="json", exclude_unset=True), indent=2, ensure_ascii=False) + "\n"
+
+
+def describe_faults(error: ValidationError) -> str:
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg']}" for fault in error.errors()[:10]
+    )
 
 
 def check_spec(given: object) -> PlaySpec:
@@ -162,8 +174,7 @@ def check_spec(given: object) -> PlaySpec:
     try:
         return PlaySpec.model_validate(given)
     except ValidationError as error:
-        faults = [f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg']}" for fault in error.errors()[:10]]
-        raise SpecError(say("play-spec.json: {faults}", faults="; ".join(faults))) from None
+        raise SpecError(say("play-spec.json: {faults}", faults=describe_faults(error))) from None
 
 
 def parse_spec(text: str) -> PlaySpec:

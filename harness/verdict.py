@@ -19,6 +19,14 @@ GATE_NAMES = {
     "H": say("progress and latch"),
     "I": say("control"),
 }
+RUN_NAMES = {
+    "bot": say("the bot's round"),
+    "idle": say("the idle round"),
+    "random": say("random taps and keys"),
+    "control": say("the control check"),
+    "touch": say("the run by touch"),
+    "clock": say("the run on the real clock"),
+}
 SHOTS = ("first-paint.png", "mid-play.png", "after-play.png")
 
 Stage = Literal["validate", "build", "play"]

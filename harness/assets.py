@@ -1,0 +1,88 @@
+"""Fetches a game's images from the allowed origins, so that they can go into its bundle."""
+
+import base64
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from harness.literals import NotLiteral, asset_addresses, read_literal
+from harness.messages import HarnessError, say
+from harness.project import Files
+from harness.validate import InvalidGame
+
+MAX_IMAGE_BYTES = 8 * 1024 * 1024
+MAX_TOTAL_BYTES = 16 * 1024 * 1024
+MAX_IMAGES = 100
+TIMEOUT_SECONDS = 20
+KEEP_SECONDS = 300  # Previews and repairs of one game follow each other closely.
+
+
+def origin_of(url: str) -> str | None:
+    """The scheme, host and port; None for anything but a plain web address."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and not {"@", "\\"} & set(parts.netloc):
+            return f"{parts.scheme}://{parts.hostname}:{parts.port or (443 if parts.scheme == 'https' else 80)}"
+    return None
+
+
+def is_allowed(url: str, origins: Sequence[str]) -> bool:
+    return (origin := origin_of(url)) is not None and origin in map(origin_of, origins)
+
+
+def _urls(files: Files) -> Iterator[str]:
+    addresses = {}
+    for key, node in asset_addresses(files["assets.js"]).items():
+        with suppress(NotLiteral):
+            addresses[key] = str(read_literal(node).value)
+    base = addresses.pop("BASE_URL", "")
+    for address in addresses.values():
+        if not address.startswith("data:"):
+            yield address if "://" in address else base + address
+
+
+@lru_cache(maxsize=16)
+def _fetch(url: str, _period: int) -> str | None:
+    """A data: URL, or None if there is no image at that address. A redirect could leave the origin, so it is none."""
+    import httpx2  # Few games need it, and it is slow to import.
+
+    deadline, content = time.monotonic() + TIMEOUT_SECONDS, bytearray()
+    try:
+        with httpx2.stream("GET", url, timeout=TIMEOUT_SECONDS) as response:
+            if response.is_server_error or response.status_code == 429:
+                response.raise_for_status()
+            if response.status_code != 200:
+                return None
+            for chunk in response.iter_bytes():
+                content += chunk
+                if len(content) > MAX_IMAGE_BYTES:
+                    raise InvalidGame("build", [say("The image {url} is over the limit of 8 MB.", url=url)])
+                if time.monotonic() > deadline:
+                    raise httpx2.ReadTimeout("too slow")
+    except httpx2.InvalidURL:
+        return None
+    except httpx2.HTTPError as error:
+        raise HarnessError(say("The image {url} could not be fetched: {error}", url=url, error=str(error))) from error
+    # Browsers recognise every other format by its bytes.
+    kind = "svg+xml" if "svg" in response.headers.get("content-type", "") else "png"
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def fetch_images(files: Files, origins: Sequence[str]) -> dict[str, str]:
+    """By URL, the images of IMAGE_FILES that an allowed origin serves. The rest will fail gate A."""
+    urls = [url for url in dict.fromkeys(_urls(files)) if is_allowed(url, origins)] if origins else []
+    too_much = InvalidGame("build", [say("A game may fetch 100 images, of 16 MB in all.")])
+    if len(urls) > MAX_IMAGES:
+        raise too_much
+    period, images = int(time.time() // KEEP_SECONDS), {}
+    with ThreadPoolExecutor(6) as pool:
+        for url, image in zip(urls, pool.map(lambda url: _fetch(url, period), urls), strict=True):
+            if image:
+                images[url] = image
+            if sum(map(len, images.values())) * 3 // 4 > MAX_TOTAL_BYTES:
+                pool.shutdown(cancel_futures=True)
+                raise too_much
+    return images

@@ -1,0 +1,73 @@
+"""Bundles a validated project with the host."""
+
+import json
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from harness.messages import HarnessError, say
+from harness.project import Files, write_project
+from harness.toolchain import BUNDLE_FLAGS, esbuild, script
+from harness.validate import InvalidGame, esbuild_problems
+
+GAME_ENTRY = """
+export { default as createGame } from './game-logic.js';
+export * as core from './core.js';
+export * as assets from './assets.js';
+"""
+BOT_ENTRY = "export { default } from './bot.js';"
+# Names are kept, so that "enemies is not iterable" speaks of the source. Without `require`, only the imports that
+# validation has seen can open a file.
+PROJECT_FLAGS = (
+    *BUNDLE_FLAGS,
+    "--minify-whitespace",
+    "--minify-syntax",
+    "--global-name=project",
+    "--define:require=undefined",
+    "--log-override:import-is-undefined=error",
+)
+# The project's code starts on a line of its own, so a place in the bundle is a place in its source map.
+PROJECT_START = '(function(){"use strict";\n'
+PROJECT_END = ";return project})"
+CREDIT = "/*! Includes LittleJS and ZzFX, MIT License, Copyright (c) Frank Force */"
+
+
+def compile_project(files: Files, entry: str, *flags: str) -> str:
+    """Run esbuild on a private copy of the project."""
+    with tempfile.TemporaryDirectory(prefix="ninegate-build-") as name:
+        folder = Path(name)
+        write_project(files, folder)
+        (folder / "package.json").write_text("{}")  # Or esbuild would obey one in a folder above.
+        result = esbuild(*PROJECT_FLAGS, *flags, folder=folder, source=entry)
+    if not result.returncode:
+        return result.stdout.strip()
+    if problems := esbuild_problems(files, result.stderr):
+        raise InvalidGame("build", problems)
+    raise HarnessError(say("esbuild stopped unexpectedly: {output}", output=result.stderr[-600:]))
+
+
+def inline_json(value: object) -> str:
+    """JSON that is safe inside a script element."""
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _loader(files: Files, entry: str) -> str:
+    """A function that evaluates the project's modules afresh each time it is called."""
+    # In a page, "<!--" inside a script element can hide its end. esbuild already escapes "</script".
+    return PROJECT_START + compile_project(files, entry).replace("<!--", "\\x3c!--") + PROJECT_END
+
+
+def build_game(files: Files, images: Mapping[str, str]) -> str:
+    """The project is an argument of the host, not inside it, so the game cannot name the host's variables."""
+    host = f"(function(){{{script('host')}return host.hosting}})()"
+    return f"var __GameBundle={host}({_loader(files, GAME_ENTRY)},{inline_json(images)});{CREDIT}"
+
+
+def build_bot(files: Files) -> str:
+    """An expression whose value is the loader of bot.js."""
+    return _loader(files, BOT_ENTRY)
+
+
+def first_project_line(code: str) -> int:
+    """The line, counted from 1, at which the project's own code starts in a bundle."""
+    return code[: code.index(PROJECT_START)].count("\n") + 2

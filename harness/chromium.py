@@ -1,0 +1,150 @@
+"""Starts and ends a headless Chromium that can reach nothing."""
+
+import asyncio
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from websockets.exceptions import WebSocketException
+
+from harness.cdp import Connection
+from harness.messages import HarnessError, say
+
+BROWSERS = (
+    "chromium-headless-shell",
+    "chrome-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+START_SECONDS = 60
+HEAP_MB = 256
+PROCESS_MB = 1536  # Typed arrays and canvases lie outside the heap.
+FLAGS = (
+    "--headless",
+    "--remote-debugging-port=0",
+    # The pipe carries nothing. Chromium exits when it closes, which it does however our process ends.
+    "--remote-debugging-pipe",
+    "--no-first-run",
+    "--mute-audio",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-breakpad",
+    "--disable-gpu",
+    "--disable-3d-apis",
+    "--disable-dev-shm-usage",
+    "--disable-background-timer-throttling",
+    "--disable-renderer-backgrounding",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-features=RenderDocument,BackForwardCache,SpareRendererForSitePerProcess",
+    "--block-new-web-contents",
+    # No name and no address resolves, and WebRTC may not go round that.
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    f"--js-flags=--max-old-space-size={HEAP_MB}",
+)
+# Gives Chromium its pipe as descriptors 3 and 4, and removes the profile ($0) when it has gone.
+LAUNCHER = f'ulimit -c 0; ulimit -d {PROCESS_MB * 1024} 2>/dev/null; "$@" 3<&0 4>&1 </dev/null >/dev/null; rm -rf "$0"'
+
+
+def find_browser(setting: str | None = None) -> str:
+    if setting and not shutil.which(setting):
+        raise HarnessError(say("The browser {path} was not found.", path=setting))
+    if found := next(filter(None, map(shutil.which, [setting] if setting else BROWSERS)), None):
+        return found
+    raise HarnessError(
+        say(
+            "No Chromium was found, so games cannot be played. Install it (apt install chromium-headless-shell, "
+            "or brew install --cask chromium), or set NINEGATE_BROWSER to its path."
+        )
+    )
+
+
+class Chromium:
+    connection: Connection
+
+    def __init__(self, executable: str, *flags: str) -> None:
+        self._profile = Path(tempfile.mkdtemp(prefix="ninegate-browser-", dir=_profile_parent()))
+        account: dict[str, Any] = {}
+        if os.geteuid() == 0:
+            nobody = pwd.getpwnam("nobody")
+            os.chown(self._profile, nobody.pw_uid, nobody.pw_gid)
+            account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        self._log = self._profile / "log"
+        home = str(self._profile)
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(
+                ["/bin/sh", "-c", LAUNCHER, home, executable, *FLAGS, *flags, f"--user-data-dir={home}"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                cwd=home,
+                env={"PATH": os.defpath, "HOME": home, "LANG": "C.UTF-8", "TZ": "UTC"},
+                start_new_session=True,
+                **account,
+            )
+
+    @classmethod
+    async def start(cls, executable: str) -> Self:
+        try:
+            return await cls(executable)._connect()
+        except HarnessError as error:
+            # Many containers deny the namespaces that Chromium's sandbox needs. As root we still have a wall to put
+            # in its place, the unprivileged account; any other user has none.
+            if os.geteuid() != 0 or "sandbox" not in str(error).lower():
+                raise
+            return await cls(executable, "--no-sandbox")._connect()
+
+    async def _connect(self) -> Self:
+        try:
+            with self._log.open(errors="replace") as log:
+                output = ""
+                try:
+                    async with asyncio.timeout(START_SECONDS):
+                        while "\n" not in (address := output.partition("DevTools listening on ")[2]):
+                            if self.process.poll() is not None:
+                                raise ChildProcessError
+                            await asyncio.sleep(0.005)
+                            output += log.read()
+                    self.connection = await Connection.open(address.split()[0])
+                except (OSError, WebSocketException):
+                    output += log.read()
+                    raise HarnessError(
+                        say("The browser did not start: {output}", output=output.strip()[:900])
+                    ) from None
+        except BaseException:
+            self._kill()
+            raise
+        return self
+
+    async def cpu_seconds(self) -> float:
+        """The processor time that the pages have had. The browser answers this even while a page hangs."""
+        processes = (await self.connection.call("SystemInfo.getProcessInfo"))["processInfo"]
+        return float(sum(process["cpuTime"] for process in processes if process["type"] == "renderer"))
+
+    def _kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        with self.process:  # Closes the pipes and reaps it.
+            shutil.rmtree(self._profile, ignore_errors=True)
+
+    async def close(self) -> None:
+        self._kill()
+        await self.connection.close()
+
+
+def _profile_parent() -> str | None:
+    # Root's own temporary folder may be closed to the account that the browser runs as.
+    return "/tmp" if os.geteuid() == 0 else None

@@ -1,0 +1,261 @@
+"""The nine gates: plain functions of the play-spec and what the browser saw."""
+
+import json
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from harness.messages import Message, say
+from harness.observations import Observations, Sample, follow, is_number
+from harness.rounds import SECOND, TAP_FRAME
+from harness.spec import Assertion, PlaySpec
+from harness.verdict import GATE_NAMES, Gate, Round, RunName
+
+Runs = Mapping[RunName, Observations]
+
+OPENING_FRAMES = 2 * SECOND
+BRIGHT_PIXELS = 50
+COMPARISONS = {"increased": operator.gt, "decreased": operator.lt, "gte": operator.ge, "lte": operator.le}
+NOT_REACHED = Gate(status="skip", message=say("Not judged: the game did not get this far."))
+
+
+def brief(value: object, limit: int = 120) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def _pass(message: Message) -> Gate:
+    return Gate(status="pass", message=message)
+
+
+def _fail(message: Message, frame: int, run: RunName = "bot") -> Gate:
+    return Gate(status="fail", message=message, run=run, frame=frame)
+
+
+def _noted_failure(letter: str, spec: PlaySpec, runs: Runs) -> Gate | None:
+    for seen in runs.values():
+        if seen.fault and seen.fault.gate == letter:
+            return _fail(seen.fault.message, seen.frame, seen.name)
+    for seen in runs.values():
+        # What goes wrong after a round has ended is a matter of the latch, and counts only where one is expected.
+        if (miss := seen.misses.get(letter)) and (spec.expect_latch or not seen.round):
+            return _fail(*miss, seen.name)
+    return None
+
+
+def _all_finished(runs: Runs) -> bool:
+    return all(seen.finished for seen in runs.values() if seen.frame or seen.name in ("bot", "idle", "random", "clock"))
+
+
+def boot(spec: PlaySpec, runs: Runs) -> Gate:
+    if not any(event.type == "game_loaded" for seen in runs.values() for event in seen.events):
+        return NOT_REACHED
+    return _pass(say("The images loaded and init returned."))
+
+
+def no_errors(spec: PlaySpec, runs: Runs) -> Gate:
+    if not _all_finished(runs):
+        return NOT_REACHED
+    played = [seen for seen in runs.values() if seen.frame]
+    return _pass(
+        say("No error in {frames} frames of {runs} runs.", frames=sum(seen.frame for seen in played), runs=len(played))
+    )
+
+
+def frame_rate(spec: PlaySpec, runs: Runs) -> Gate:
+    note = runs["clock"].notes.get("C")
+    return _pass(note) if note and runs["bot"].round else NOT_REACHED
+
+
+def _round_samples(bot: Observations) -> list[Sample]:
+    samples = [sample for sample in bot.samples if sample.frame <= bot.end_frame]
+    later = [sample for sample in samples if sample.frame > TAP_FRAME + OPENING_FRAMES]
+    return later if len(later) > 1 else samples
+
+
+def draws(spec: PlaySpec, runs: Runs) -> Gate:
+    if not (runs["bot"].round and (samples := _round_samples(runs["bot"]))):
+        return NOT_REACHED
+    blank = [sample for sample in samples if sample.flat or sample.bright <= BRIGHT_PIXELS]
+    if len(blank) * 5 > len(samples):
+        seen = say("one flat colour") if blank[0].flat else say("nearly black")
+        message = say(
+            "The stage is {seen} in {count} of {samples} samples.", seen=seen, count=len(blank), samples=len(samples)
+        )
+        return _fail(message, blank[0].frame)
+    for at, path in enumerate(spec.visible):
+        sightings = [(sample.frame, thing) for sample in samples for thing in sample.things[at]]
+        if not sightings:
+            message = say("visible names {path}, but the view never has it as an x and a y on the stage.", path=path)
+            return _fail(message, samples[0].frame)
+        hidden = [(frame, thing) for frame, thing in sightings if not thing.stands_out]
+        if len(hidden) * 2 > len(sightings):
+            frame, thing = hidden[0]
+            message = say(
+                "{path} cannot be seen where the view says it is in {count} of {samples} samples, first at ({x}, {y}). "
+                "Draw it there, over the background and in a colour that stands out.",
+                path=path,
+                count=len(hidden),
+                samples=len(sightings),
+                x=thing.x,
+                y=thing.y,
+            )
+            return _fail(message, frame)
+    return _pass(
+        say("{count} of {samples} samples show a picture.", count=len(samples) - len(blank), samples=len(samples))
+    )
+
+
+def alive(spec: PlaySpec, runs: Runs) -> Gate:
+    bot = runs["bot"]
+    if not bot.round:
+        return NOT_REACHED
+    pictures = {sample.picture for sample in bot.samples if sample.playing and sample.frame <= bot.end_frame}
+    if len(pictures) < 2:
+        return _fail(say("The picture never changes during play: render must draw the current state."), bot.end_frame)
+    return _pass(say("{count} different pictures during play.", count=len(pictures)))
+
+
+def engine(spec: PlaySpec, runs: Runs) -> Gate:
+    calls = sorted({call for seen in runs.values() for call in seen.calls})
+    prefixes = tuple(spec.expected_engine_call_prefixes or [""])
+    if matching := [call for call in calls if call.startswith(prefixes)]:
+        return _pass(say("The game called {calls}.", calls=", ".join(matching)))
+    if not runs["bot"].round:
+        return NOT_REACHED
+    if calls:
+        message = say(
+            "The game called {calls}, but nothing that starts with {prefixes}.",
+            calls=", ".join(calls),
+            prefixes=", ".join(prefixes),
+        )
+    else:
+        message = say("The game never called the engine: use ctx.getEngine() for sound, particles or shake.")
+    return _fail(message, runs["bot"].end_frame)
+
+
+def input_matters(spec: PlaySpec, runs: Runs) -> Gate:
+    bot, idle = runs["bot"], runs["idle"]
+    if not (bot.round and (idle.round or idle.samples)):
+        return NOT_REACHED
+    last = min(bot.end_frame, idle.end_frame or idle.frame)
+    control = {sample.frame: sample for sample in idle.close_samples or idle.samples if sample.playing}
+    pairs = [
+        (sample, control[sample.frame])
+        for sample in bot.close_samples or bot.samples
+        if sample.playing and sample.frame in control and sample.frame <= last
+    ]
+    drawn = next((ours.frame for ours, theirs in pairs if ours.picture != theirs.picture), None)
+    if not any(ours.view != theirs.view for ours, theirs in pairs):
+        message = say(
+            "While both were playing, the view was the same with the bot's {count} inputs as with none.",
+            count=sum(TAP_FRAME + 2 < given[0] < last for given in bot.inputs),
+        )
+    elif drawn is None:
+        message = say("Input changes the view but never the picture: draw what the player moves, over the background.")
+    else:
+        return _pass(
+            say("View and picture differ from a round with no input; the picture by frame {frame}.", frame=drawn)
+        )
+    return _fail(message, last) if idle.round else NOT_REACHED
+
+
+def _same(first: Any, second: Any) -> bool:
+    return bool(first == second) and isinstance(first, bool) == isinstance(second, bool)
+
+
+def holds(assertion: Assertion, before: Any, after: Any) -> bool:
+    if assertion.op == "changed":
+        return not _same(before, after)
+    if assertion.op == "eq":
+        return _same(after, assertion.value)
+    other = assertion.value if assertion.op in ("gte", "lte") else before
+    return is_number(after) and is_number(other) and COMPARISONS[assertion.op](after, other)
+
+
+def beats(bot: Round, idle: Round) -> bool:
+    return bot.score > idle.score or (bot.won is True and idle.won is False)
+
+
+def _progress_problem(spec: PlaySpec, runs: Runs, result: Round) -> Message | None:
+    bot, idle = runs["bot"], runs["idle"].round
+    if missing := [path for path in spec.export_state if not any(path in seen.paths_seen for seen in runs.values())]:
+        return say("exportState names {paths}, which never held a value in the view.", paths=", ".join(missing))
+    if spec.expect_latch and result.view["phase"] == "ready":
+        return say("The game went from playing back to ready without gameover.")
+    if spec.expect_latch and not result.ended:
+        return say(
+            "The round had not reached gameover 60 s after the bot let go, {seconds} s in all.",
+            seconds=result.duration_ms // 1000,
+        )
+    for assertion in spec.assert_after_play:
+        before, after = follow(bot.start_view, assertion.path), follow(result.view, assertion.path)
+        if not holds(assertion, before, after):
+            rule = assertion.op + (f" {brief(assertion.value)}" if assertion.op in ("eq", "gte", "lte") else "")
+            return say(
+                "The assertion “{path} {rule}” fails: it was {before} at the start and {after} at the end.",
+                path=assertion.path,
+                rule=rule,
+                before=brief(before),
+                after=brief(after),
+            )
+    if spec.expect_beats_idle and idle and not beats(result, idle):
+        return say(
+            "The bot scored {bot} and a round with no input scored {idle}: playing must score higher, or win where that loses.",
+            bot=f"{result.score:g}",
+            idle=f"{idle.score:g}",
+        )
+    return None
+
+
+def progress(spec: PlaySpec, runs: Runs) -> Gate:
+    bot = runs["bot"]
+    if not bot.round:
+        return NOT_REACHED
+    if problem := _progress_problem(spec, runs, bot.round):
+        return _fail(problem, bot.end_frame)
+    if not (bot.finished and runs["idle"].finished):
+        return NOT_REACHED
+    if not spec.expect_latch:
+        return _pass(say("The assertions hold; no latch is expected."))
+    return _pass(
+        say(
+            "The bot scored {score}; the round ended, stayed ended and began afresh on a tap.",
+            score=f"{bot.round.score:g}",
+        )
+    )
+
+
+def control(spec: PlaySpec, runs: Runs) -> Gate:
+    if not spec.control_check:
+        return Gate(status="skip", message=say("The play-spec has no controlCheck."))
+    return (
+        _pass(say("{path} follows the pointer.", path=spec.control_check.path))
+        if runs["control"].finished
+        else NOT_REACHED
+    )
+
+
+CHECKS: tuple[Callable[[PlaySpec, Runs], Gate], ...] = (
+    boot,
+    no_errors,
+    frame_rate,
+    draws,
+    alive,
+    engine,
+    input_matters,
+    progress,
+    control,
+)
+
+
+def judge_gates(spec: PlaySpec, runs: Runs) -> dict[str, Gate]:
+    return {
+        letter: _noted_failure(letter, spec, runs) or check(spec, runs)
+        for letter, check in zip(GATE_NAMES, CHECKS, strict=True)
+    }
+
+
+def needs_a_closer_look(spec: PlaySpec, runs: Runs) -> bool:
+    """Whether a gate that rests on samples is not yet satisfied."""
+    return any(check(spec, runs).status != "pass" for check in (draws, alive, input_matters))

@@ -1,0 +1,39 @@
+"""Turns recorded inputs into the browser's own input events, for a mouse or a finger."""
+
+from harness.cdp import Reply
+from harness.tab import Screen
+from harness.verdict import Input
+
+Command = tuple[str, Reply]
+
+# The browser holds a move back until its next display frame, unless a discrete event follows it. No game has this key.
+FLUSH: Command = ("Input.dispatchKeyEvent", {"type": "keyUp", "code": "F24"})
+MOUSE_EVENTS = {"move": "mouseMoved", "press": "mousePressed", "release": "mouseReleased"}
+TOUCH_EVENTS = {"move": "touchMove", "press": "touchStart", "release": "touchEnd"}
+
+
+class Hands:
+    """The canvas is fitted to the middle of `screen`, as in a person's browser."""
+
+    def __init__(self, width: int, height: int, screen: Screen) -> None:
+        self.touch = screen.touch
+        self._scale = min(screen.width / width, screen.height / height)
+        self._left = (screen.width - width * self._scale) / 2
+        self._top = (screen.height - height * self._scale) / 2
+        self._down = False
+
+    def commands(self, inputs: list[Input]) -> list[Command]:
+        commands = [self._command(*given[1:]) for given in inputs]
+        return [*commands, FLUSH] if inputs[-1][1] == "move" else commands
+
+    def _command(self, kind: str, *details: int) -> Command:
+        if kind in ("keyDown", "keyUp"):
+            return "Input.dispatchKeyEvent", {"type": "rawKeyDown" if kind == "keyDown" else kind, "code": details[0]}
+        point = {"x": self._left + details[0] * self._scale, "y": self._top + details[1] * self._scale}
+        if self.touch:
+            points = [] if kind == "release" else [point]
+            return "Input.dispatchTouchEvent", {"type": TOUCH_EVENTS[kind], "touchPoints": points}
+        self._down = kind == "press" or (self._down and kind == "move")
+        button = "left" if self._down or kind == "release" else "none"
+        event = {"type": MOUSE_EVENTS[kind], "button": button, "buttons": int(self._down), "clickCount": 1}
+        return "Input.dispatchMouseEvent", point | event

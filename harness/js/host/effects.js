@@ -1,0 +1,74 @@
+// What ctx.getEngine() gives: sound, particles and shake. None of it changes the game's state.
+import * as engine from 'littlejsengine';
+
+const SOUNDS = new Map(Object.entries({
+  tap: [0.5, 0.05, 520, 0, 0.01, 0.06, 1],
+  coin: [0.6, 0.02, 990, 0, 0.05, 0.2, 1, 1.5, 0, 0, 330, 0.06],
+  jump: [0.6, 0.05, 260, 0.01, 0.04, 0.12, 1, 1, 14],
+  hit: [0.8, 0.1, 150, 0, 0.03, 0.2, 3, 2, -6, 0, 0, 0, 0, 0.8],
+  win: [0.7, 0, 523, 0.02, 0.35, 0.4, 1, 1, 0, 0, 131, 0.1, 0.11],
+  lose: [0.7, 0, 294, 0.02, 0.25, 0.45, 2, 1, -1.5, 0, -50, 0.16],
+}));
+// By ZzFX parameter: volume, attack, sustain, release, delay, sustain volume and decay. They bound loudness and length.
+const SOUND_LIMITS = { 0: 2, 3: 1, 4: 2, 5: 2, 16: 1, 17: 1, 18: 1 };
+const MAX_SOUNDS_A_FRAME = 4;
+const MAX_PARTICLES_A_BURST = 80;
+const MAX_BURSTS_AT_ONCE = 30;
+const MAX_SHAKE = 40;
+
+const bounded = (value, limit, fallback) => (Number.isFinite(value) ? engine.clamp(value, 0, limit) : fallback);
+
+function playSound(sound) {
+  const given = Array.isArray(sound) ? sound : SOUNDS.get(sound);
+  if (!given || !engine.soundEnable) return;
+  const safe = (value, at) => (at in SOUND_LIMITS ? bounded(value, SOUND_LIMITS[at]) : Number.isFinite(value) ? value : undefined);
+  engine.zzfx(...Array.from(given.slice(0, 21), safe));
+}
+
+/** The canvas knows every CSS colour, and gives it back as #rrggbb or rgba(). */
+function readColor(g, css) {
+  g.save();
+  g.fillStyle = '#ffffff';
+  if (typeof css === 'string') g.fillStyle = css;
+  const known = g.fillStyle;
+  g.restore();
+  if (known.startsWith('#')) return new engine.Color().setHex(known);
+  const [red, green, blue] = known.match(/[\d.]+/g);
+  return engine.rgb(red / 255, green / 255, blue / 255);
+}
+
+function burst(g, { x, y, color, count }) {
+  if (!Number.isFinite(x + y) || engine.engineObjects.length >= MAX_BURSTS_AT_ONCE) return;
+  const start = readColor(g, color), end = start.scale(1, 0);
+  // The camera is at the stage's centre, one unit to a pixel, with y upwards.
+  const emitter = new engine.ParticleEmitter(engine.vec2(x - g.canvas.width / 2, g.canvas.height / 2 - y));
+  Object.assign(emitter, {
+    emitRate: 0, emitTime: 0.01, particleTime: 0.55, sizeStart: 11, sizeEnd: 3, speed: 6, angleSpeed: 0.2,
+    damping: 0.92, fadeRate: 0, randomness: 0.5,
+    colorStartA: start, colorStartB: start, colorEndA: end, colorEndB: end,
+  });
+  for (let left = bounded(count, MAX_PARTICLES_A_BURST, 12); left > 0; left--) emitter.emitParticle();
+}
+
+export function createEffects(g, called) {
+  let shake = 0, sounds = 0;
+  const reported = (name, action) => (argument) => {
+    called?.(name, argument);
+    action(argument);
+  };
+  return {
+    api: {
+      audio: { play: reported('audio.play', (sound) => sounds++ < MAX_SOUNDS_A_FRAME && playSound(sound)) },
+      particles: { burst: reported('particles.burst', (options) => burst(g, options ?? {})) },
+      camera: { shake: reported('camera.shake', (pixels) => (shake = Math.max(shake, bounded(pixels, MAX_SHAKE, 6)))) },
+    },
+    update() {
+      sounds = 0;
+      shake = shake < 0.5 ? 0 : shake * 0.86;
+    },
+    // The finished picture is moved, not the canvas, so that the pointer's place on the stage holds still.
+    drawShake() {
+      if (shake) g.drawImage(g.canvas, Math.round(engine.rand(-shake, shake)), Math.round(engine.rand(-shake, shake)));
+    },
+  };
+}

@@ -1,0 +1,15 @@
+/** Load IMAGE_FILES. Only data: URLs are opened: a bundle never uses the network. */
+export async function loadImages({ BASE_URL = '', IMAGE_FILES = {} }, fetched, onFailure) {
+  const images = new Map();
+  const load = async ([key, address]) => {
+    const source = String(address).startsWith('data:') ? address : (fetched[address] ?? fetched[BASE_URL + address]);
+    const image = new Image();
+    const loaded = source && (await new Promise((resolve) => {
+      Object.assign(image, { onload: () => resolve(true), onerror: () => resolve(false), src: source });
+    }));
+    if (loaded) images.set(key, image);
+    else onFailure?.(key, String(address));
+  };
+  await Promise.all(Object.entries(IMAGE_FILES).map(load));
+  return images;
+}

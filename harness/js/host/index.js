@@ -1,0 +1,170 @@
+// The game contract on LittleJS. The build calls `hosting` with the project and exposes the result as __GameBundle.
+import * as engine from 'littlejsengine';
+import { createEffects } from './effects.js';
+import { loadImages } from './images.js';
+import { liveInput, recordedInput } from './input.js';
+import { seededRandom } from './random.js';
+
+const FRAME_MS = 1000 / 60;
+
+/**
+ * @param {() => object} loadProject evaluates the project's modules afresh
+ * @param {Record<string, string>} fetched data: URLs for the images that came from an asset origin
+ */
+export function hosting(loadProject, fetched) {
+  return { boot: (options = {}) => boot(loadProject, fetched, options) };
+}
+
+/** LittleJS makes its own canvas, so it is handed the page's in place of the first element that it asks for. */
+function startEngine(canvas, ...callbacks) {
+  engine.setGLEnable(false);
+  engine.setGamepadsEnable(false);
+  engine.setInputWASDEmulateDirection(false);
+  engine.setTilesPixelated(false);
+  engine.setCanvasPixelated(false);
+  engine.setCanvasPixelRatio(1);
+  engine.setSoundEnable(typeof AudioContext !== 'undefined');
+  document.createElement = () => {
+    delete document.createElement;
+    return canvas;
+  };
+  return engine.engineInit(...callbacks, [], canvas.parentElement);
+}
+
+/** A watcher is told what happens; nothing that it is given or returns reaches the game. */
+function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = false, inputs, watcher = {} }) {
+  const canvas = document.getElementById('game-engine');
+  const g = canvas.getContext('2d');
+  const { drawn, shown, called, posted, failed } = watcher;
+  let width = 540, height = 960;
+  let images, game, effects, readInput, input, frame, phase, startedAt, failure;
+
+  function post(event) {
+    posted?.(event);
+    if (parent !== window) parent.postMessage(event, '*');
+  }
+
+  function fail(error) {
+    if (failure) return;
+    failure = 'The game stopped.';
+    failed?.(error);
+    post({ type: 'game_error', message: error instanceof Error ? error.message : failure });
+  }
+
+  function guarded(action) {
+    try {
+      action();
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  function createGame(run) {
+    game?.destroy?.();
+    game?.destroy?.(); // The contract allows a second call, so a game that cannot take one is found out here.
+    game = undefined;
+    engine.engineObjectsDestroy();
+    Math.random = seededRandom(run.seed + 1); // Particles draw from it, and must leave the game's numbers alone.
+    engine.setInputPreventDefault(!run.inputs);
+    readInput = run.inputs ? recordedInput(run.inputs, width, height) : liveInput(width, height);
+    input = readInput(-1);
+    effects = createEffects(g, called);
+    g.reset?.();
+    game = loadProject().createGame({
+      width,
+      height,
+      time: () => frame * FRAME_MS,
+      random: seededRandom(run.seed),
+      getInput: () => input,
+      getImage: (key) => images.get(key) ?? null,
+      getEngine: () => effects.api,
+    });
+    for (const name of ['init', 'update', 'render', 'destroy', '_forensicsView']) {
+      if (typeof game?.[name] !== 'function') throw new Error(`createGame must return an object with a ${name} method`);
+    }
+    game.init({ mainContext: g });
+    post({ type: 'game_loaded' });
+  }
+
+  function restart(run) {
+    frame = 0;
+    phase = failure = undefined;
+    guarded(() => createGame(run));
+  }
+
+  function announce(view) {
+    if (view?.phase === phase) return;
+    phase = view?.phase;
+    if (phase === 'playing') {
+      startedAt = frame;
+      post({ type: 'game_start' });
+    } else if (phase === 'gameover') {
+      const durationMs = Math.round((frame - (startedAt ?? 0)) * FRAME_MS);
+      post({ type: 'game_end', completed: view.won !== false, score: view.score, durationMs });
+    }
+  }
+
+  // The game renders here, and not once per display frame, so that a slow display changes nothing that it computes.
+  function playFrame() {
+    input = readInput(frame, phase);
+    frame += 1;
+    game.update(1 / 60);
+    game.render(g);
+    const view = game._forensicsView();
+    drawn?.(view);
+    announce(view);
+    effects.update();
+  }
+
+  function drawFailure() {
+    g.reset?.();
+    Object.assign(g, { font: '24px sans-serif', textAlign: 'center', fillStyle: '#fff' });
+    g.fillText(`⚠ ${failure}`, width / 2, height / 2);
+  }
+
+  async function load() {
+    try {
+      const { core, assets } = loadProject();
+      width = core.STAGE_WIDTH ?? width;
+      height = core.STAGE_HEIGHT ?? height;
+      if (![width, height].every((side) => Number.isInteger(side) && side >= 100 && side <= 4096)) {
+        throw new Error('STAGE_WIDTH and STAGE_HEIGHT must be whole numbers from 100 to 4096');
+      }
+      engine.setCanvasFixedSize(engine.vec2(width, height));
+      engine.setCameraScale(1);
+      Object.assign(canvas, { width, height });
+      images = await loadImages(assets, fetched, watcher.imageFailed);
+      restart({ seed, inputs });
+    } catch (error) {
+      fail(error);
+    }
+  }
+
+  function beforeParticles() {
+    g.save();
+    g.resetTransform();
+    Object.assign(g, { globalAlpha: 1, globalCompositeOperation: 'source-over' });
+  }
+
+  function afterParticles() {
+    effects?.drawShake();
+    g.restore();
+    if (failure) drawFailure();
+    shown?.();
+  }
+
+  addEventListener('error', (event) => fail(event.error), true);
+  addEventListener('unhandledrejection', (event) => fail(event.reason), true);
+  engine.setEngineManualStep(stepped);
+  const update = () => failure || guarded(playFrame);
+  return {
+    ready: startEngine(canvas, load, update, undefined, beforeParticles, afterParticles),
+    restart,
+    step: engine.engineStep,
+    setStepped: engine.setEngineManualStep,
+    destroy() {
+      engine.setEngineManualStep(true);
+      game?.destroy();
+    },
+  };
+}

@@ -1,0 +1,209 @@
+// The judge's eyes in the page. It boots the bundle, steps it and reports what it saw; the verdict is made in Python.
+// Only the debugger holds the object that `attach` returns, so the game has no path to it.
+import { add, hashText, includes, isArray, list, max, min, now, record, round, slice, stringify, toText } from './builtins.js';
+import { watchCanvas } from './canvas.js';
+import { measure, standsOut } from './picture.js';
+import { findBadNumber, follow, isPhase } from './view.js';
+
+const FRAME_BUDGET_MS = 17;
+const CALL_BUDGET_MS = 200; // Answer this often, so that silence means a hang.
+const MAX_TEXTS = 200;
+const MAX_VIEW_CHARACTERS = 2_000_000;
+const MAX_THINGS_A_SAMPLE = 6;
+const CLOCK_MS = 500;
+
+export function attach(bundle, { seed, stagePaths, statePaths, readsPixels }) {
+  const element = document.getElementById('game-engine');
+  const canvas = watchCanvas(element, noteText);
+  const seenTexts = record(), seenCalls = record(), seenPaths = record();
+  let news = freshNews(), textCount = 0;
+  let frame = 0, view, phase, fault, engineHash = 0;
+  let sampling = false, painted = false, workEndedAt = 0;
+  let debtMs = 0, framesInDebt = 0, lastFrameSlow = false;
+  let clockEndsAt = 0, framesShown = 0;
+
+  function freshNews() {
+    return record({ samples: list(), texts: list(), calls: list(), paths: list(), events: list() });
+  }
+
+  function noteFault(kind, text) {
+    fault ??= record({ kind, text: slice(text, 0, 500), stack: '' });
+  }
+
+  function noteError(error) {
+    if (fault) return;
+    noteFault('error', 'an error that cannot be read'); // First, because reading the error runs the game's code.
+    try {
+      fault.text = slice(toText(error), 0, 500);
+      fault.stack = slice(toText(error.stack), 0, 4000);
+    } catch {
+      // The note above stands.
+    }
+  }
+
+  function noteText(text) {
+    if (seenTexts[text]) return;
+    if (includes(text, 'NaN') || includes(text, 'undefined') || includes(text, '[object')) {
+      if (fault) return;
+      noteFault('text', text);
+      fault.stack = toText(new Error().stack);
+    } else if (textCount < MAX_TEXTS) {
+      textCount++;
+      seenTexts[text] = true;
+      add(news.texts, slice(text, 0, 300));
+    }
+  }
+
+  function noteCall(name, argument) {
+    if (!seenCalls[name]) add(news.calls, name);
+    seenCalls[name] = true;
+    try {
+      engineHash = hashText(engineHash, name + stringify(argument));
+    } catch {
+      // An argument with a cycle is harmless to the engine.
+    }
+  }
+
+  function viewText() {
+    const text = stringify(view) ?? 'null';
+    if (text.length > MAX_VIEW_CHARACTERS) throw '_forensicsView() must return less than 2 MB of JSON';
+    return text;
+  }
+
+  function sightings(picture, path) {
+    const found = follow(view, path), seen = list();
+    const count = isArray(found) ? found.length : 1;
+    for (let at = 0; at < count && seen.length < MAX_THINGS_A_SAMPLE; at++) {
+      const thing = isArray(found) ? found[at] : found;
+      if (typeof thing?.x !== 'number' || typeof thing.y !== 'number') continue;
+      const x = round(thing.x), y = round(thing.y);
+      if (x < 0 || y < 0 || x >= picture.width || y >= picture.height) continue;
+      add(seen, record({ x, y, standsOut: standsOut(picture, x, y) }));
+    }
+    return seen;
+  }
+
+  function takeSample() {
+    const picture = canvas.picture(), sample = measure(picture);
+    sample.frame = frame;
+    sample.playing = phase === 'playing';
+    sample.view = viewText();
+    sample.engine = engineHash;
+    sample.things = list();
+    for (let at = 0; at < stagePaths.length; at++) add(sample.things, sightings(picture, stagePaths[at]));
+    add(news.samples, sample);
+  }
+
+  function noteFrame(given) {
+    frame += 1;
+    view = given;
+    phase = view?.phase;
+    if (painted) canvas.flush();
+    workEndedAt = now();
+    const badNumber = findBadNumber(view);
+    if (badNumber) noteFault('number', slice(badNumber, 1));
+    if (!isPhase(phase) || typeof view.score !== 'number') noteFault('view', '');
+    for (let at = 0; at < statePaths.length && phase !== 'ready'; at++) {
+      if (seenPaths[at] || (follow(view, statePaths[at]) ?? null) === null) continue;
+      seenPaths[at] = true;
+      add(news.paths, at);
+    }
+    if (sampling && !fault) takeSample();
+  }
+
+  function noteEvent(event) {
+    const plain = record();
+    for (const name in event) if (typeof event[name] !== 'object') plain[name] = event[name];
+    add(news.events, plain);
+  }
+
+  /** A painted frame that is slow is followed by painted frames, so that heavy drawing counts as work too. */
+  function playFrame(paint) {
+    painted = paint || sampling || (painted && lastFrameSlow);
+    canvas.setPainting(painted || readsPixels);
+    const before = frame;
+    const startedAt = (workEndedAt = now());
+    controls.step(1);
+    frame = before + 1; // Also when the game threw before it had drawn.
+    const costMs = workEndedAt - startedAt;
+    lastFrameSlow = costMs > FRAME_BUDGET_MS;
+    debtMs = min(600, max(0, debtMs + min(costMs, 200) - FRAME_BUDGET_MS));
+    framesInDebt = debtMs > 0 ? framesInDebt + 1 : 0;
+    sampling = false;
+  }
+
+  function report() {
+    const reply = news;
+    news = freshNews();
+    let text = 'null';
+    try {
+      text = viewText();
+    } catch (error) {
+      noteError(error);
+    }
+    reply.frame = frame;
+    reply.fault = fault;
+    reply.slow = framesInDebt >= 15 || debtMs > 500;
+    return `[${stringify(reply)},${text}]`;
+  }
+
+  addEventListener('securitypolicyviolation', (event) => noteFault('network', toText(event.blockedURI)), true);
+  element.style.setProperty('visibility', 'hidden');
+  const controls = bundle.boot({
+    seed,
+    stepped: true,
+    watcher: record({
+      drawn: noteFrame,
+      called: noteCall,
+      posted: noteEvent,
+      failed: noteError,
+      imageFailed: (key, address) => noteFault('image', `${key} (${slice(address, 0, 80)})`),
+      shown: () => now() <= clockEndsAt && framesShown++,
+    }),
+  });
+
+  function useRealClock(on) {
+    element.style.setProperty('visibility', on ? 'visible' : 'hidden');
+    controls.setStepped(!on);
+  }
+
+  return record({
+    ready: () => controls.ready,
+    size: () => stringify(canvas.size()),
+    screenshot: () => canvas.screenshot(),
+
+    restart(inputs) {
+      frame = engineHash = debtMs = framesInDebt = 0;
+      view = phase = fault = undefined;
+      news = freshNews();
+      canvas.setPainting(true);
+      controls.restart({ seed, inputs });
+    },
+
+    /** Play up to frame `last`. Stops early at a fault, at a change of phase, and when the call has been long. */
+    play(last, sampleAt, paintLast) {
+      const phaseBefore = phase, endsAt = now() + CALL_BUDGET_MS;
+      let next = 0;
+      while (frame < last && !fault) {
+        sampling = next < sampleAt.length && sampleAt[next] === frame + 1;
+        if (sampling) next++;
+        playFrame(paintLast && frame + 1 === last);
+        if (phase !== phaseBefore || now() > endsAt) break;
+      }
+      return report();
+    },
+
+    startClock() {
+      painted = false;
+      canvas.setPainting(true);
+      framesShown = 0;
+      clockEndsAt = now() + CLOCK_MS;
+      useRealClock(true);
+    },
+
+    stopClock() {
+      useRealClock(false);
+      return toText(framesShown);
+    },
+  });
+}

@@ -1,0 +1,65 @@
+// Plays a replay in the page, with controls. The page gives it `replay`, and the elements that it names below.
+const FRAME_MS = 1000 / 60;
+
+export async function showReplay(bundle, replay) {
+  const [runs, toggle, speed, position, readout] = ['run', 'toggle', 'speed', 'position', 'readout'].map((id) => document.getElementById(id));
+  const controls = bundle.boot({ seed: replay.seed, stepped: true, inputs: [] });
+  let run, frame = 0, playing = false, owedMs = 0, lastMs;
+
+  function rewind() {
+    controls.restart({ seed: replay.seed, inputs: run.inputs });
+    frame = 0;
+  }
+
+  function seek(wanted) {
+    const target = Math.max(1, Math.min(wanted, run.frames));
+    if (target < frame) rewind();
+    for (; frame < target; frame++) controls.step(1);
+    position.value = frame;
+    readout.textContent = `${frame} / ${run.frames}`;
+  }
+
+  function setPlaying(on) {
+    playing = on;
+    toggle.textContent = on ? toggle.dataset.pause : toggle.dataset.play;
+  }
+
+  function open(name, at) {
+    runs.value = name in replay.runs ? name : runs.options[0].value;
+    run = replay.runs[runs.value];
+    position.max = run.frames;
+    rewind();
+    seek(at || 1);
+    setPlaying(!at);
+  }
+
+  function openHash() {
+    const wanted = new URLSearchParams(location.hash.slice(1));
+    open(wanted.get('run'), Number(wanted.get('frame')));
+  }
+
+  function tick(nowMs) {
+    if (playing) {
+      owedMs += Math.min(100, nowMs - (lastMs ?? nowMs)) * Number(speed.value);
+      seek(frame + Math.floor(owedMs / FRAME_MS));
+      owedMs %= FRAME_MS;
+      if (frame >= run.frames) setPlaying(false);
+    }
+    lastMs = nowMs;
+    requestAnimationFrame(tick);
+  }
+
+  await controls.ready;
+  runs.onchange = () => open(runs.value);
+  position.oninput = () => {
+    setPlaying(false);
+    seek(Number(position.value));
+  };
+  toggle.onclick = () => {
+    if (!playing && frame >= run.frames) seek(1);
+    setPlaying(!playing);
+  };
+  addEventListener('hashchange', openHash);
+  openHash();
+  requestAnimationFrame(tick);
+}

@@ -1,0 +1,54 @@
+"""A bundle loaded in a tab, with the probe beside it."""
+
+import base64
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+from harness.build import PROJECT_START
+from harness.cdp import Reply
+from harness.hands import Hands
+from harness.sourcemap import GAME_URL
+from harness.spec import PlaySpec
+from harness.tab import Screen, Tab
+from harness.toolchain import script
+
+
+@dataclass
+class Stage:
+    tab: Tab
+    probe: Reply
+    spec: PlaySpec
+    width: int
+    height: int
+    hands: Hands
+
+    @classmethod
+    async def load(cls, tab: Tab, bundle: str, spec: PlaySpec, seed: int, screen: Screen | None = None) -> Self:
+        """Boot the game. Without a screen of its own, the tab takes the stage's size."""
+        options = {
+            "seed": seed,
+            "stagePaths": [path.split(".") for path in spec.visible],
+            "statePaths": [path.split(".") for path in spec.export_state],
+            # A game that reads its own pixels needs every frame painted.
+            "readsPixels": "getImageData" in bundle.partition(PROJECT_START)[2],
+        }
+        # The bundle runs nothing of the project until it is booted, so the probe is in place first.
+        await tab.evaluate(bundle, GAME_URL)
+        probe = await tab.evaluate(
+            f"(()=>{{'use strict';{script('probe')}return probe.attach(__GameBundle,{json.dumps(options)})}})()"
+        )
+        await tab.invoke(probe, "ready")
+        size = await tab.ask(probe, "size")
+        screen = screen or Screen(size["width"], size["height"])
+        await tab.resize(screen)
+        return cls(tab, probe, spec, size["width"], size["height"], Hands(size["width"], size["height"], screen))
+
+    async def invoke(self, method: str, *arguments: object) -> Any:
+        return await self.tab.invoke(self.probe, method, *arguments)
+
+    async def ask(self, method: str, *arguments: object) -> Any:
+        return await self.tab.ask(self.probe, method, *arguments)
+
+    async def screenshot(self) -> bytes:
+        return base64.b64decode((await self.invoke("screenshot")).partition(",")[2])

@@ -1,0 +1,209 @@
+"""A browser tab that runs hostile code: every wait on it ends, whatever that code does."""
+
+import asyncio
+import json
+from typing import Any, Literal, NamedTuple, Self
+
+from harness.cdp import BrowserLost, Reply
+from harness.chromium import Chromium
+from harness.page import CANVAS, NO_NETWORK, NO_WEBRTC, STYLE
+
+# A page has hung when it has been silent for so long while the pages used so much processor time. Counting
+# processor time keeps a busy machine from looking like a hang.
+HANG_LIMITS = ((2.5, 4.0), (4.0, 3.0), (7.0, 1.0))
+SILENCE_SECONDS = 40
+BLANK_PAGE = (
+    f'<!doctype html><meta http-equiv="Content-Security-Policy" content="{NO_NETWORK}">'
+    f'<meta name="viewport" content="width=device-width,initial-scale=1"><style>{STYLE}</style><body>{CANVAS}'
+)
+# Without AudioContext the host is silent, and the browser starts no audio service.
+PRELUDE = f"{NO_WEBRTC}delete window.AudioContext;"
+
+
+class Screen(NamedTuple):
+    width: int
+    height: int
+    touch: bool = False
+
+
+class PageStopped(Exception):
+    """The page can go no further, by the doing of the code in it."""
+
+    def __init__(
+        self, kind: Literal["hang", "crash", "dialog", "navigation", "error"], text: str = "", stack: str = ""
+    ):
+        self.kind, self.text, self.stack = kind, text, stack
+
+
+class Tab:
+    def __init__(self, browser: Chromium, target: str, session: str) -> None:
+        self._browser, self._target, self._session = browser, target, session
+        self._loop = asyncio.get_running_loop()
+        self._events: dict[str, asyncio.Future[Reply]] = {}
+        self._scripts: dict[str, str] = {}
+        self._awaited: asyncio.Future[Reply] | None = None
+        self._awaited_since = 0.0
+        self._stopped: Exception | None = None
+        self._screen: Screen | None = None
+        self._blank: asyncio.Task[None] | None = None
+        browser.connection.listeners[session] = self._on_event
+
+    @classmethod
+    async def open(cls, browser: Chromium, screen: Screen) -> Self:
+        call = browser.connection.call
+        target = (await call("Target.createTarget", url="about:blank", newWindow=True))["targetId"]
+        tab = cls(browser, target, (await call("Target.attachToTarget", targetId=target, flatten=True))["sessionId"])
+        await tab.call_all(
+            ("Page.enable", {}),
+            ("Inspector.enable", {}),
+            ("Performance.enable", {"timeDomain": "threadTicks"}),
+            # Only so that a hang can be asked where it is; `debugger` statements do nothing.
+            ("Debugger.enable", {"maxScriptsCacheSize": 0}),
+            ("Debugger.setBreakpointsActive", {"active": False}),
+            ("Emulation.setFocusEmulationEnabled", {"enabled": True}),
+            ("Emulation.setTouchEmulationEnabled", {"enabled": screen.touch}),
+        )
+        await tab.resize(screen)
+        tab.wipe()
+        return tab
+
+    def wipe(self) -> None:
+        """Begin a new, empty realm, so that nothing of one game is left for the next. The process stays warm."""
+        self._blank = asyncio.create_task(self._open_blank_page())
+        self._blank.add_done_callback(lambda task: task.cancelled() or task.exception())
+
+    async def _open_blank_page(self) -> None:
+        loaded = self._expect("Page.loadEventFired")
+        await self.call("Page.navigate", url="about:blank")
+        await self._wait(loaded)
+        self._scripts.clear()
+        await self.call_all(
+            ("Page.setDocumentContent", {"frameId": self._target, "html": BLANK_PAGE}),
+            ("Runtime.evaluate", {"expression": PRELUDE}),
+        )
+
+    async def wait_until_blank(self) -> None:
+        try:
+            if self._blank:
+                await self._blank
+        except PageStopped as error:
+            raise BrowserLost(f"the page's last game left it unusable ({error.kind})") from None
+
+    async def resize(self, screen: Screen) -> None:
+        if screen != self._screen:
+            size = {"width": screen.width, "height": screen.height}
+            await self.call("Emulation.setDeviceMetricsOverride", **size, deviceScaleFactor=1, mobile=False)
+            # The page learns its new size with its next display frame.
+            await self.evaluate("new Promise(requestAnimationFrame)")
+            self._screen = screen
+
+    async def call_all(self, *commands: tuple[str, Reply]) -> Reply:
+        """Send the commands together, wait for them all, and return the last result."""
+        results = [await self._browser.connection.send(method, params, self._session) for method, params in commands]
+        for result in results:
+            reply = await self._wait(result)
+        return reply
+
+    async def call(self, method: str, **params: object) -> Reply:
+        return await self.call_all((method, params))
+
+    async def evaluate(self, code: str, url: str = "") -> Reply:
+        """Run code and return the remote object of its value."""
+        code += f"\n//# sourceURL={url}" if url else ""
+        return _value(
+            await self.call("Runtime.evaluate", expression=code, awaitPromise=True, allowUnsafeEvalBlockedByCSP=False)
+        )
+
+    async def invoke(self, target: Reply, method: str, *arguments: object) -> Any:
+        """Call a method of a remote object that returns a string or nothing."""
+        reply = await self.call(
+            "Runtime.callFunctionOn",
+            objectId=target["objectId"],
+            functionDeclaration=f"function(a,b,c){{'use strict';return this.{method}(a,b,c)}}",
+            arguments=[{"value": argument} for argument in arguments],
+            awaitPromise=method == "ready",
+        )
+        return _value(reply).get("value")
+
+    async def ask(self, target: Reply, method: str, *arguments: object) -> Any:
+        """Call a method that returns JSON text."""
+        return json.loads(await self.invoke(target, method, *arguments))
+
+    async def cpu_seconds(self) -> float:
+        """The processor time of the page's main thread, which a busy machine does not add to."""
+        metrics = (await self.call("Performance.getMetrics"))["metrics"]
+        return float(next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime"))
+
+    async def watch_for_hangs(self) -> None:
+        """Runs beside whatever uses the tab, so that no call needs a timer of its own."""
+        watched, cpu_before = None, 0.0
+        while True:
+            await asyncio.sleep(0.25)
+            silence = self._loop.time() - self._awaited_since
+            if not (awaited := self._awaited) or silence < 0.25:
+                continue
+            cpu = await self._browser.cpu_seconds()
+            if watched is not awaited:
+                watched, cpu_before = awaited, cpu
+            elif awaited.done():
+                continue
+            elif any(silence > seconds and cpu - cpu_before > used for seconds, used in HANG_LIMITS):
+                self._stop(PageStopped("hang", stack=await self._current_stack()))
+            elif silence > SILENCE_SECONDS:
+                self._stop(BrowserLost("a page stopped answering"))
+
+    async def _current_stack(self) -> str:
+        paused = self._expect("Debugger.paused")
+        await self._browser.connection.send("Debugger.setBreakpointsActive", {"active": True}, self._session)
+        await self._browser.connection.send("Debugger.pause", {}, self._session)
+        await asyncio.wait([paused], timeout=1)
+        places = [frame["location"] for frame in paused.result()["callFrames"]] if paused.done() else []
+        return "\n".join(
+            f"{self._scripts.get(place['scriptId'])}:{place['lineNumber'] + 1}:{place['columnNumber'] + 1}"
+            for place in places
+        )
+
+    def _expect(self, event: str) -> asyncio.Future[Reply]:
+        self._events[event] = self._loop.create_future()
+        return self._events[event]
+
+    def _on_event(self, event: str, params: Reply) -> None:
+        if (expected := self._events.pop(event, None)) and not expected.done():
+            expected.set_result(params)
+        elif event == "Debugger.scriptParsed":
+            if params["url"]:
+                self._scripts[params["scriptId"]] = params["url"]
+        elif event == "Inspector.targetCrashed":
+            self._stop(PageStopped("crash"))
+        elif event == "Page.javascriptDialogOpening":
+            self._stop(PageStopped("dialog"))
+        elif event in ("Page.frameRequestedNavigation", "Page.windowOpen"):
+            self._stop(PageStopped("navigation", params["url"][:200]))
+
+    def _stop(self, reason: Exception) -> None:
+        self._stopped = self._stopped or reason
+        if self._awaited:
+            self._awaited.cancel()
+
+    async def _wait(self, result: asyncio.Future[Reply]) -> Reply:
+        self._awaited, self._awaited_since = result, self._loop.time()
+        try:
+            if not self._stopped:
+                await result
+        except (asyncio.CancelledError, BrowserLost):
+            task = asyncio.current_task()
+            if not self._stopped or (task and task.cancelling()):
+                raise
+        finally:
+            self._awaited = None
+        if self._stopped:
+            raise self._stopped
+        return result.result()
+
+
+def _value(reply: Reply) -> Reply:
+    if thrown := reply.get("exceptionDetails"):
+        exception = thrown.get("exception", {})
+        stack = str(exception.get("description") or exception.get("value") or thrown["text"])
+        raise PageStopped("error", stack.partition("\n")[0][:500], stack[:4000])
+    return dict(reply["result"])

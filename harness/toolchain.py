@@ -1,0 +1,92 @@
+"""esbuild and LittleJS from npm, and our own scripts built with them, kept in the user's cache."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from harness.messages import HarnessError, say
+
+SOURCES = Path(__file__).parent / "js"
+ENTRIES = {"host": "host/index.js", "probe": "probe/index.js", "viewer": "viewer.js"}
+BUNDLE_FLAGS = ("--bundle", "--format=iife", "--target=es2019", "--legal-comments=none", "--tsconfig-raw={}")
+
+
+def _cached(kind: str, sources: list[Path]) -> Path:
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
+    return user_cache_path("ninegate", ensure_exists=True) / f"{kind}-{digest}"
+
+
+@cache
+def install() -> Path:
+    """Install the npm packages unless they are there. Returns their node_modules."""
+    manifests = [SOURCES / "package.json", SOURCES / "package-lock.json"]
+    folder = _cached("npm", manifests)
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "installed").exists():
+            if not (npm := shutil.which("npm")):
+                raise HarnessError(say("npm was not found. Install Node.js, which games are built with."))
+            print("Installing esbuild and LittleJS from npm...", file=sys.stderr)
+            folder.mkdir(exist_ok=True)
+            for manifest in manifests:
+                shutil.copy(manifest, folder)
+            command = [npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"]
+            result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+            if result.returncode:
+                raise HarnessError(say("npm could not install the build tools: {output}", output=result.stderr[-600:]))
+            (folder / "installed").touch()
+    return folder / "node_modules"
+
+
+def esbuild(*arguments: str, folder: Path, source: str = "") -> subprocess.CompletedProcess[str]:
+    """Run the native binary directly: its Node wrapper would triple the time of a build."""
+    packages = install()
+    try:
+        binary = next(packages.glob("@esbuild/*/bin/esbuild"))
+        return subprocess.run(
+            [binary, *arguments, "--color=false", "--log-level=error"],
+            input=source,
+            cwd=folder,
+            env={},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=60,
+        )
+    except (StopIteration, OSError, subprocess.TimeoutExpired) as error:
+        raise HarnessError(
+            say(
+                "esbuild did not run ({error}). Delete {folder} to install it again.",
+                error=repr(error),
+                folder=str(packages.parent),
+            )
+        ) from error
+
+
+@cache
+def script(name: str) -> str:
+    """One of ENTRIES as a minified script that sets `var <name>`. Built once, not with every game."""
+    built = _cached(name, [Path(__file__), SOURCES / "package-lock.json", *sorted(SOURCES.rglob("*.js"))])
+    if not built.exists():
+        engine = install() / "littlejsengine/dist/littlejs.esm.min.js"
+        flags = (*BUNDLE_FLAGS, "--minify", f"--global-name={name}", f"--alias:littlejsengine={engine}")
+        result = esbuild(ENTRIES[name], *flags, folder=SOURCES)
+        if result.returncode:
+            raise HarnessError(say("The game host could not be built: {output}", output=result.stderr[-600:]))
+        draft = built.with_suffix(f".{os.urandom(4).hex()}")
+        draft.write_text(result.stdout.strip(), encoding="utf-8")
+        draft.replace(built)
+    return built.read_text(encoding="utf-8")
+
+
+if __name__ == "__main__":
+    try:
+        for entry in ENTRIES:
+            script(entry)
+    except HarnessError as error:
+        sys.exit(str(error))

@@ -1,0 +1,102 @@
+"""The checks that need no browser: the project's form, its play-spec, syntax, imports and banned names."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from tree_sitter import Node
+
+from harness import scan
+from harness.messages import ExplainedError, Message, say
+from harness.project import BOT_FILE, SPEC_FILE, Files, ProjectError, check_project
+from harness.spec import PlaySpec, Policy, SpecError, parse_spec
+from harness.syntax import line_of, parse, text_of, walk
+from harness.toolchain import esbuild
+from harness.verdict import Stage
+
+MAX_PROBLEMS = 20
+
+
+class InvalidGame(ExplainedError):
+    """The project does not validate or does not build."""
+
+    def __init__(self, stage: Stage, problems: list[Message]) -> None:
+        super().__init__(problems[0])
+        self.stage = stage
+        self.problems = problems[:MAX_PROBLEMS]
+
+
+def source_line(files: Files, name: str, line: int) -> str:
+    lines = files[name].split("\n")
+    return lines[line - 1].strip("\ufeff \t\r")[:200] if line <= len(lines) else ""
+
+
+def problem_at(files: Files, name: str, line: int, problem: Message | str) -> Message:
+    code = source_line(files, name, line)
+    return say("{file}:{line}: {problem} The line is: {code}", file=name, line=line, problem=problem, code=code)
+
+
+def esbuild_problems(files: Files, report: str) -> list[Message]:
+    """Read esbuild's report: a line with [ERROR] and the text, a blank line, then `file:line:column:`."""
+    problems = []
+    for entry in report.split("[ERROR] ")[1:]:
+        text, _, rest = entry.partition("\n")
+        name, line, *_ = [*rest.strip().split(":"), ""]
+        if name in files and line.isdigit():
+            problems.append(problem_at(files, name, int(line), f"{text}."))
+        else:
+            problems.append(say("The build failed: {error}.", error=text))
+    return problems
+
+
+def _syntax_problems(files: Files, name: str, nodes: list[Node]) -> list[Message]:
+    """esbuild words a syntax error far better than tree-sitter. Without --bundle it opens no file."""
+    report = esbuild(f"--sourcefile={name}", folder=Path(tempfile.gettempdir()), source=files[name]).stderr
+    broken = next((node for node in nodes if node.is_error or node.is_missing), nodes[0])
+    unreadable = problem_at(files, name, line_of(broken), say("This syntax cannot be read; write it more plainly."))
+    return esbuild_problems(files, report) or [unreadable]
+
+
+def _import_problem(files: Files, name: str, statement: Node, source: Node) -> Message | None:
+    path = text_of(source)[1:-1]
+    target = path.removeprefix("./")
+    plain = not any(child.type == "import_attribute" for child in statement.children)
+    if not (plain and path.startswith("./") and target.endswith(".js") and "/" not in target):
+        return say("Files import each other as './name.js', and nothing else.")
+    if target not in files:
+        return say("The project has no file {name}.", name=target)
+    if target == BOT_FILE != name:
+        return say("The game may not import bot.js.")
+    return None
+
+
+def _script_problems(files: Files, name: str) -> Iterator[Message]:
+    root = parse(files[name]).root_node
+    nodes = list(walk(root))
+    if root.has_error:
+        yield from _syntax_problems(files, name, nodes)
+        return
+    for statement in root.children:
+        source = statement.child_by_field_name("source")
+        if source and (problem := _import_problem(files, name, statement, source)):
+            yield problem_at(files, name, line_of(statement), problem)
+    for node, banned in scan.banned_uses(nodes):
+        yield problem_at(files, name, line_of(node), scan.describe(banned))
+
+
+def validate(files: Files) -> PlaySpec:
+    """Return the project's play-spec, or raise InvalidGame with everything that is wrong."""
+    try:
+        check_project(files)
+    except ProjectError as error:
+        raise InvalidGame("validate", [error.message]) from None
+    problems = [problem for name in files if name != SPEC_FILE for problem in _script_problems(files, name)]
+    try:
+        spec = parse_spec(files[SPEC_FILE])
+    except SpecError as error:
+        raise InvalidGame("validate", [error.message, *problems]) from None
+    if isinstance(spec.driver, Policy) and BOT_FILE not in files:
+        problems.append(say("The policy driver needs a file bot.js."))
+    if problems:
+        raise InvalidGame("validate", problems)
+    return spec
