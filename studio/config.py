@@ -1,0 +1,111 @@
+"""The settings that an operator gives, from the environment or `.env`. Knows nothing of Django."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from dotenv import load_dotenv
+from platformdirs import user_data_path
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, Json, ValidationError, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from harness.messages import ExplainedError, say
+from studio.paths import CHECKOUT
+
+DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def origin_of(url: str) -> str:
+    """`scheme://host[:port]` in lower case, without a default port. Raises ValueError unless it is an HTTP URL."""
+    parts = urlsplit(url)
+    if parts.scheme not in DEFAULT_PORTS or not parts.hostname:
+        raise ValueError("it must start with http:// or https:// and a host name")
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+    port = "" if parts.port in (None, DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+    return f"{parts.scheme}://{host}{port}"
+
+
+def bare_origin(url: str) -> str:
+    origin = origin_of(url)
+    if urlsplit(url).path.strip("/"):
+        raise ValueError(f"it must be an origin with no path, such as {origin}")
+    return origin
+
+
+def split_commas(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+Origin = Annotated[str, AfterValidator(bare_origin)]
+Origins = Annotated[list[Origin], NoDecode, BeforeValidator(split_commas)]
+Names = Annotated[list[str], NoDecode, BeforeValidator(split_commas)]
+Mapping = Annotated[Json[dict[str, str]], NoDecode]
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+HEADER_NAME = r"^[\w-]+$"
+
+
+class Config(BaseSettings):
+    """Each field is the variable of the same name in upper case. docs/commands.md describes them."""
+
+    model_config = SettingsConfigDict(env_ignore_empty=True, validate_default=False, str_strip_whitespace=True)
+
+    openai_base_url: str = Field("", pattern=r"^https?://")
+    openai_api_key: str = Field("", repr=False)
+    ninegate_model: str = ""
+    ninegate_models_file: FilePath | None = None
+    ninegate_model_wait_seconds: float = Field(300, gt=0)
+    ninegate_model_deadline_seconds: float = Field(1200, gt=0)
+    ninegate_job_max_calls: int = Field(24, ge=1)
+    ninegate_job_max_dollars: float = Field(2, gt=0)
+    ninegate_job_max_seconds: float = Field(3600, gt=0)
+
+    ninegate_data_dir: Folder = Field(default_factory=lambda: user_data_path("ninegate"))
+    ninegate_storage: str = ""
+    database_url: str = Field("", pattern=r"^postgres(ql)?://", repr=False)
+    redis_url: str = Field("", pattern=r"^(rediss?|unix)://", repr=False)
+    ninegate_secret_key: str = Field("", min_length=50, repr=False)
+
+    ninegate_public_url: Origin = ""
+    ninegate_allowed_hosts: Names = []
+    ninegate_time_zone: ZoneInfo = ZoneInfo("UTC")
+    ninegate_workers: int = Field(16, ge=0, le=256)
+    ninegate_browser: str | None = None
+    ninegate_asset_origins: Origins = []
+    ninegate_plans_per_minute: int = Field(10, ge=1)
+
+    ninegate_api_key: str = Field("", repr=False)
+    ninegate_callback_secret: str = Field("", repr=False)
+    ninegate_callback_origins: Origins = []
+    ninegate_callback_signature_header: str = Field("X-Signature", pattern=HEADER_NAME)
+    ninegate_callback_headers: Mapping = {}
+    ninegate_callback_reasons: Mapping = {}
+
+    @model_validator(mode="after")
+    def callbacks_are_signed(self) -> Self:
+        if self.ninegate_callback_origins and not self.ninegate_callback_secret:
+            raise ValueError("NINEGATE_CALLBACK_ORIGINS needs NINEGATE_CALLBACK_SECRET, which signs the callbacks")
+        return self
+
+
+@cache
+def read_config() -> Config:
+    """The environment wins over `.env` in the working folder, and that over `.env` in the checkout."""
+    for folder in filter(None, (Path.cwd(), CHECKOUT)):
+        try:
+            # Into the environment, where boto3 and the models file also look for their variables.
+            load_dotenv(folder / ".env", encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            raise ExplainedError(
+                say("{name} is not UTF-8 text. Save it as UTF-8.", name=str(folder / ".env"))
+            ) from None
+    try:
+        return Config()
+    except ValidationError as error:
+        # Pydantic's own text would quote the value, which may be a secret.
+        problems = [
+            ": ".join([*(str(name).upper() for name in item["loc"][:1]), item["msg"].removeprefix("Value error, ")])
+            for item in error.errors()
+        ]
+        raise ExplainedError(say("A setting is wrong. {problems}.", problems="; ".join(problems))) from None

@@ -1,0 +1,127 @@
+import json
+from typing import Self
+
+from django.db import models
+
+from harness.project import Files
+from harness.verdict import Verdict
+from studio.accounts.models import User
+from studio.games.evidence import HasEvidence
+
+MAX_TITLE_CHARS = 120
+
+
+class Build(HasEvidence):
+    """A project that passed, as the judge saw it. It is large and never changes, so lists leave it unread."""
+
+    checksum = models.CharField(max_length=64)
+    verdict_json = models.JSONField()
+    # Text and not JSON: PostgreSQL would reorder the files.
+    files_json = models.TextField()
+    bundle = models.TextField()
+
+    def __str__(self) -> str:
+        return f"build {self.pk}"
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.model_validate(self.verdict_json)
+
+    @property
+    def files(self) -> Files:
+        return dict(json.loads(self.files_json))
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def live(self) -> Self:
+        return self.filter(deleted_at=None)
+
+    def owned_by(self, user: User) -> Self:
+        return self.live().filter(owner=user)
+
+    def readable_by(self, user: User) -> Self:
+        return self.live() if user.is_staff else self.owned_by(user)
+
+    def search(self, words: str) -> Self:
+        for word in words.split()[:10]:
+            self = self.filter(models.Q(title__icontains=word) | models.Q(idea__icontains=word))
+        return self
+
+
+class Game(models.Model):
+    """A deleted game keeps its rows, because other games descend from its versions."""
+
+    owner = models.ForeignKey(User, models.PROTECT, related_name="games")
+    title = models.CharField(max_length=MAX_TITLE_CHARS)
+    idea = models.TextField(blank=True)
+    head = models.ForeignKey("Version", models.PROTECT, null=True, related_name="+")
+    published = models.ForeignKey("Version", models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now=True)
+    deleted_at = models.DateTimeField(null=True)
+
+    objects = GameQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["owner", "deleted_at", "-updated_at"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class VersionQuerySet(models.QuerySet["Version"]):
+    def owned_by(self, user: User) -> Self:
+        return self.filter(game__deleted_at=None, game__owner=user)
+
+    def readable_by(self, user: User) -> Self:
+        return self.filter(game__deleted_at=None) if user.is_staff else self.owned_by(user)
+
+
+class Version(models.Model):
+    """A build in its game's history. It never changes."""
+
+    class Origin(models.TextChoices):
+        CREATE = "create"
+        CHANGE = "change"
+        REMAKE = "remake"
+        EDIT = "edit"
+        IMPORT = "import"
+        REMIX = "remix"
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    base_version = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
+    build = models.ForeignKey(Build, models.PROTECT, related_name="versions")
+    source_hash = models.CharField(max_length=64)
+    origin = models.CharField(max_length=10, choices=Origin)
+    created_at = models.DateTimeField(auto_now_add=True)
+    words = models.TextField(blank=True, help_text="The idea or the change that was asked for.")
+    design = models.TextField(blank=True)
+    details = models.JSONField(default=dict, help_text="What the job that made it had to say.")
+
+    objects = VersionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_version_per_number")]
+
+    def __str__(self) -> str:
+        return f"version {self.number} of game {self.game_id}"
+
+    @property
+    def files(self) -> Files:
+        return self.build.files
+
+    @property
+    def bundle(self) -> str:
+        return self.build.bundle
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.build.verdict
+
+    @property
+    def evidence_names(self) -> list[str]:
+        return list(self.build.evidence_names)
+
+    def read_evidence(self, name: str) -> bytes:
+        return self.build.read_evidence(name)

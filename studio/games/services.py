@@ -1,0 +1,116 @@
+"""Games and their versions. Callers find them through `owned_by` or `readable_by`."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from harness.messages import say
+from harness.project import Files, checksum, source_hash
+from harness.verdict import Judgement
+from studio.accounts.models import User
+from studio.games.models import MAX_TITLE_CHARS, Build, Game, Version
+from studio.refusals import Refused
+from studio.storable import storable
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """What a version is made from. The title names a new game; an existing game keeps its own."""
+
+    build: Build
+    origin: str
+    title: str = ""
+    design: str = ""
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+def upload_build(*, files: Files, judgement: Judgement) -> Build:
+    """Store the evidence and return its row unsaved, so that no transaction waits for the storage."""
+    verdict, bundle = judgement.verdict, judgement.bundle or ""
+    if not verdict.passed or verdict.checksum != checksum(bundle):
+        raise ValueError("only the very bundle that passed the gates can become a version")
+    build = Build(
+        files_json=json.dumps(files),
+        bundle=bundle,
+        checksum=verdict.checksum,
+        verdict_json=storable(verdict.model_dump()),
+    )
+    build.upload_evidence(judgement.evidence)
+    return build
+
+
+@transaction.atomic
+def add_version(*, owner: User, game: Game | None, base: Version | None, words: str, draft: Draft) -> Version:
+    """Make a version the head of `game`, or of a new game. What is published stays."""
+    if draft.build.pk is None:
+        draft.build.save()
+    if game is None:
+        title = " ".join(storable(draft.title or words).split())[:MAX_TITLE_CHARS]
+        game = Game.objects.create(owner=owner, title=title, idea=words)
+    # The lock keeps two jobs that end together from taking the same number.
+    Game.objects.select_for_update().get(pk=game.pk)
+    version = Version.objects.create(
+        game=game,
+        number=game.versions.aggregate(last=Max("number", default=0))["last"] + 1,
+        base_version=base,
+        build=draft.build,
+        source_hash=source_hash(draft.build.files),
+        origin=draft.origin,
+        words=words,
+        design=storable(draft.design) or (base.design if base else ""),
+        details=storable(draft.details),
+    )
+    move_head(version=version)
+    return version
+
+
+def move_head(*, version: Version) -> None:
+    version.game.head = version
+    version.game.save(update_fields=["head", "updated_at"])
+
+
+def rename_game(*, game: Game, title: str) -> None:
+    title = " ".join(storable(title).split())
+    if not 0 < len(title) <= MAX_TITLE_CHARS:
+        raise Refused("invalid", say("A title has 1 to {limit} characters.", limit=MAX_TITLE_CHARS))
+    game.title = title
+    game.save(update_fields=["title"])
+
+
+def delete_game(*, game: Game) -> None:
+    """Hide the game from everyone and unpublish it. Its remixes stay whole."""
+    game.deleted_at, game.published = timezone.now(), None
+    game.save(update_fields=["deleted_at", "published"])
+
+
+def remix_game(*, creator: User, game: Game) -> Game:
+    """Start a game of one's own from a published version. Its bytes have passed the gates, so no job runs."""
+    base = game.published
+    if base is None:
+        raise Refused("conflict", say("Only a published game can be remixed."))
+    draft = Draft(build=base.build, origin=Version.Origin.REMIX, title=game.title)
+    return add_version(owner=creator, game=None, base=base, words="", draft=draft).game
+
+
+def lineage(*, version: Version, viewer: User) -> list[Version]:
+    """The version and its ancestors, newest first, without deleted games and other creators' drafts."""
+    loaded: dict[int, Version] = {}
+    chain = []
+    next_id: int | None = version.pk
+    while next_id is not None:
+        if next_id not in loaded:
+            # One query for each game on the way, however long its history.
+            family = Version.objects.filter(game__versions=next_id).select_related("game")
+            loaded = {member.pk: member for member in family.defer("design", "details")}
+        chain.append(loaded[next_id])
+        next_id = chain[-1].base_version_id
+    return [
+        member
+        for member in chain
+        if member.game.deleted_at is None
+        and (viewer.is_staff or member.game.owner_id == viewer.pk or member.game.published_id == member.pk)
+    ]

@@ -1,0 +1,125 @@
+"""One worker's hold on one job: the store, the models and the progress callback that a graph is given."""
+
+import base64
+import json
+import threading
+from collections.abc import Mapping
+from contextlib import nullcontext
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from generation import progress, store
+from generation.context import Context
+from generation.llm import Call, Models
+from harness.verdict import Verdict
+from studio.jobs import lifecycle
+from studio.jobs.calls import Turn, models_for, record_call
+from studio.jobs.events import Event, announce, step_event
+from studio.jobs.models import Job, Step
+from studio.judging import shared_judge
+from studio.storable import storable
+
+
+class Superseded(Exception):
+    """The job was cancelled, ran out of time, or has gone to a newer attempt."""
+
+
+class Attempt:
+    def __init__(self, job: Job, watch: progress.Progress) -> None:
+        self.job = job
+        self.lost = threading.Event()
+        self._watch = watch
+        self._step_number = job.steps.count() + 1
+
+    def context(self, *, turn: Turn = nullcontext, **extras: Any) -> Context:
+        return Context(self.models(turn=turn), shared_judge(), self, self.progress, **extras)
+
+    def models(self, *, turn: Turn = nullcontext) -> Models | None:
+        """Calls that ended in a step that never did are answered from their record, not paid for again."""
+        job, rows = self.job, list(self.job.calls.all())
+        return models_for(
+            job.owner,
+            choice=job.model,
+            calls=job.max_calls,
+            dollars=job.max_dollars,
+            earlier=[row.call for row in rows],
+            reusable=[row.call for row in rows if row.step_number == self._step_number],
+            record=self._record,
+            interrupt=self.check,
+            turn=turn,
+        )
+
+    def check(self) -> None:
+        """Raise Superseded if there is no point in going on. It asks no database, so call it often."""
+        if self.lost.is_set() or (self.job.deadline and timezone.now() > self.job.deadline):
+            raise Superseded
+
+    def _record(self, call: Call) -> None:
+        # The money is spent even if the job is no longer ours; but then the reply must not feed a newer attempt.
+        step_number = self._step_number if lifecycle.held_by(self.job).exists() else None
+        record_call(call, owner=self.job.owner, job=self.job, step_number=step_number)
+
+    def last_step(self) -> store.Step | None:
+        row = self.job.steps.last()
+        return row and store.Step(
+            number=row.number,
+            node=row.node,
+            title=row.title,
+            edge=row.edge,
+            next_node=row.next_node,
+            note=row.note,
+            duration_ms=row.duration_ms,
+            artifacts=row.evidence_names,
+            state=json.loads(row.state),
+        )
+
+    def save(self, step: store.Step, artifacts: Mapping[str, bytes]) -> None:
+        verdict = Verdict.model_validate_json(artifacts["verdict.json"]) if "verdict.json" in artifacts else None
+        row = Step(
+            number=step.number,
+            node=step.node,
+            edge=step.edge,
+            next_node=step.next_node,
+            duration_ms=step.duration_ms,
+            title_json=storable(step.title.model_dump()),
+            note_json=step.note and storable(step.note.model_dump()),
+            verdict_json=verdict and storable(verdict.model_dump()),
+            failed_gates="".join(verdict.failed_gates) if verdict else "",
+            state=json.dumps(step.state),
+        )
+        row.upload_evidence(artifacts)
+        with transaction.atomic():
+            if job := lifecycle.held_by(self.job).light().select_for_update().first():
+                row.job = job
+                row.save()
+        if job is None:
+            row.delete_evidence()
+            raise Superseded
+        announce(job.pk, step_event(row))
+
+    def read(self, step_number: int, name: str) -> bytes:
+        return self.job.steps.defer("state", "verdict_json").get(number=step_number).read_evidence(name)
+
+    def progress(self, event: progress.Event) -> None:
+        self.check()
+        self._watch(event)
+        if isinstance(event, progress.StepStarted):
+            self._step_number = event.number
+        if shown := describe(event):
+            announce(self.job.pk, shown | {"step": self._step_number})
+
+
+def describe(event: progress.Event) -> Event | None:
+    """What is announced of a running step. A finished one is announced from its row."""
+    match event:
+        case progress.StepStarted():
+            return {"type": "started", "node": event.node, "title": event.title.model_dump()}
+        case progress.TextWritten():
+            return {"type": "text", "text": event.text}
+        case progress.GateJudged():
+            return {"type": "gate", "letter": event.letter, "gate": event.gate.model_dump()}
+        case progress.ShotTaken():
+            return {"type": "shot", "name": event.name, "png": base64.b64encode(event.png).decode()}
+    return None

@@ -1,0 +1,114 @@
+"""The configured models, and the record of every call to them."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import F
+
+from generation.llm import Call, Gateway, GatewayError, Limits, Models, ModelSetupError, load_gateway
+from harness.messages import say
+from studio.accounts.models import User
+from studio.jobs.limits import check_spending_cap
+from studio.jobs.models import Controls, Job, ModelCall
+from studio.refusals import Refused
+from studio.storable import storable
+
+Turn = Callable[[], AbstractContextManager[object]]
+
+
+@cache
+def gateway() -> Gateway | None:
+    """None if no model is configured. Raises ModelSetupError if the settings are half there."""
+    return load_gateway(
+        base_url=settings.MODEL_BASE_URL,
+        api_key=settings.MODEL_API_KEY,
+        model=settings.MODEL_NAME,
+        models_file=settings.MODELS_FILE,
+        environ=os.environ,
+        wait_seconds=settings.MODEL_WAIT_SECONDS,
+        deadline_seconds=settings.MODEL_DEADLINE_SECONDS,
+    )
+
+
+def has_model() -> bool:
+    return gateway() is not None
+
+
+def check_model(choice: str) -> None:
+    """With no model configured the choice is moot: such a job says that it ran without one."""
+    if len(choice) > 200 or choice != storable(choice):
+        raise Refused("invalid", say("That is not the name of a model or a stage."))
+    if configured := gateway():
+        try:
+            configured.routes.check(choice)
+        except ModelSetupError as error:
+            raise Refused("invalid", error.message) from None
+
+
+@transaction.atomic
+def record_call(call: Call, *, owner: User, job: Job | None = None, step_number: int | None = None) -> None:
+    ModelCall.objects.create(
+        owner=owner,
+        job=job,
+        step_number=step_number,
+        role=call.role,
+        model=call.model,
+        prompt_id=call.prompt_id,
+        prompt_version=call.prompt_version,
+        prompt_tokens=call.prompt_tokens,
+        completion_tokens=call.completion_tokens,
+        cost=call.cost_dollars,
+        duration_ms=call.duration_ms,
+        status=call.status,
+        call_json=storable(call.model_dump(mode="json")),
+    )
+    if job:
+        Job.objects.filter(pk=job.pk).update(
+            call_count=F("call_count") + int(call.status != "failed"),
+            prompt_tokens=F("prompt_tokens") + call.prompt_tokens,
+            completion_tokens=F("completion_tokens") + call.completion_tokens,
+            cost=None if call.cost_dollars is None else F("cost") + call.cost_dollars,
+        )
+
+
+def models_for(
+    owner: User,
+    *,
+    seconds: float | None = None,
+    calls: int | None = None,
+    dollars: float | None = None,
+    turn: Turn = nullcontext,
+    **options: Any,
+) -> Models | None:
+    """Models whose calls are stored under `owner` and stop at the studio's cap. `options` go to `Models`."""
+    if (configured := gateway()) is None:
+        return None
+    home_thread = threading.current_thread()
+
+    @contextmanager
+    def capped_turn() -> Iterator[None]:
+        try:
+            with turn():
+                try:
+                    check_spending_cap(Controls.load())
+                except Refused as refusal:
+                    raise GatewayError(refusal.code, refusal.message, fatal=True) from None
+                yield
+        finally:
+            # The player panel asks from threads of its own, whose connections nothing else would close.
+            if threading.current_thread() is not home_thread:
+                connection.close()
+
+    limits = Limits(
+        calls=settings.JOB_MAX_CALLS if calls is None else calls,
+        dollars=settings.JOB_MAX_DOLLARS if dollars is None else dollars,
+        seconds=settings.JOB_MAX_SECONDS if seconds is None else seconds,
+    )
+    options.setdefault("record", lambda call: record_call(call, owner=owner))
+    return Models(configured, limits=limits, turn=capped_turn, **options)

@@ -1,0 +1,108 @@
+"""Every change of a job's status. Each is a conditional update, so it happens once whoever races for it."""
+
+import logging
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q
+from django.db.models.functions import Coalesce, Now
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from generation.outcome import Outcome
+from harness.messages import say
+from studio.games.services import Draft, add_version
+from studio.jobs import hooks
+from studio.jobs.events import announce, status_event
+from studio.jobs.models import Job, JobQuerySet
+from studio.logs import tracing
+from studio.storable import storable
+
+logger = logging.getLogger(__name__)
+LEASE_SECONDS = 15
+MAX_LOST_ATTEMPTS = 6
+
+CANCELLED = Outcome(reason="cancelled", message=say("The job was cancelled."))
+GAME_DELETED = Outcome(reason="cancelled", message=say("The game was deleted while the job ran."))
+PAST_DEADLINE = Outcome(reason="deadline_exceeded", message=say("The job did not finish before its deadline."))
+WORKER_LOST = Outcome(
+    reason="worker_lost", message=say("The job's worker died every time it was tried. Tell an admin."), infra=True
+)
+CRASHED = Outcome(
+    reason="internal_error", message=say("The studio failed, not the game. Try again, or tell an admin."), infra=True
+)
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a job ends. If it succeeded, `draft` becomes its version. `result` is JSON, kept either way."""
+
+    outcome: Outcome
+    draft: Draft | None = None
+    result: dict[str, Any] = field(default_factory=dict)
+
+
+def new_lease() -> datetime:
+    return timezone.now() + timedelta(seconds=LEASE_SECONDS)
+
+
+def unattended() -> Q:
+    return Q(lease_until=None) | Q(lease_until__lt=timezone.now())
+
+
+def held_by(job: Job) -> JobQuerySet:
+    """The job's row, as long as the attempt that read `job` still owns it."""
+    return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, attempt=job.attempt)
+
+
+@transaction.atomic
+def claim(job_id: int) -> Job | None:
+    """Begin a new attempt, unless the job has ended or a living attempt has it."""
+    free = Job.objects.active().filter(Q(status=Job.Status.QUEUED) | unattended(), pk=job_id)
+    started_at = Coalesce("started_at", Now())
+    if not free.update(
+        status=Job.Status.RUNNING, attempt=F("attempt") + 1, lease_until=new_lease(), started_at=started_at
+    ):
+        return None
+    job = Job.objects.select_related("owner").get(pk=job_id)
+    transaction.on_commit(partial(announce, job.pk, status_event(job)))
+    return job
+
+
+def release(jobs: JobQuerySet, *, lost: bool) -> int:
+    """Put running jobs back in the queue. Their steps stay, so the next attempt goes on from there."""
+    running = jobs.filter(status=Job.Status.RUNNING)
+    return running.update(status=Job.Status.QUEUED, lease_until=None, lost_attempts=F("lost_attempts") + int(lost))
+
+
+@transaction.atomic
+def end(match: JobQuerySet, ending: Ending) -> bool:
+    """End the one job that `match` selects, if it is still active: status, version, refund and hooks together."""
+    job = match.active().select_for_update().first()
+    if job is None:
+        return False
+    outcome = ending.outcome
+    if outcome.succeeded and ending.draft:
+        if job.game and job.game.deleted_at:
+            outcome = GAME_DELETED
+        else:
+            job.version = add_version(
+                owner=job.owner, game=job.game, base=job.base_version, words=job.words, draft=ending.draft
+            )
+            job.game = job.version.game
+    failed = Job.Status.CANCELLED if outcome.reason == CANCELLED.reason else Job.Status.FAILED
+    job.status = Job.Status.SUCCEEDED if outcome.succeeded else failed
+    job.reason, job.infra = outcome.reason or "", outcome.infra
+    job.message_json, job.result = storable(outcome.message.model_dump()), storable(ending.result)
+    job.refunded = job.charged and (outcome.infra or job.started_at is None)
+    job.finished_at, job.lease_until = timezone.now(), None
+    job.save()
+    with tracing(job.trace_id):
+        for hook in hooks.END_HOOKS:
+            import_string(hook)(job)
+        logger.info("%s %s%s", job, job.status, f" ({job.reason})" if job.reason else "")
+    transaction.on_commit(partial(announce, job.pk, status_event(job)))
+    return True

@@ -1,0 +1,14 @@
+from django.urls import include, path
+
+from studio.jobs.health import healthz
+
+urlpatterns = [
+    path("healthz", healthz),
+    path("", include("studio.backend.urls")),
+    path("", include("studio.api.urls")),
+    path("", include("studio.web.urls")),
+    path("", include("studio.changes.urls")),
+    path("", include("studio.gallery.urls")),
+    path("", include("studio.batches.urls")),
+    path("desk/", include("studio.desk.urls")),
+]
