@@ -7,6 +7,7 @@ from generation.starters.words import Word, split_emoji, vocabulary
 
 # What the starter's own verb acts on: one catches an item, but dodges a hazard.
 OBJECTS = {"dodge": "hazard", "runner": "hazard", "shooter": "hazard", "slingshot": "shot"}
+BALLS = frozenset("⚽🏀🏈⚾🎾🏐")
 
 
 def picture(word: Word) -> str:
@@ -27,27 +28,29 @@ def cast_parts(words: list[Word], starter: str, parts: list[str]) -> dict[str, W
     cast: dict[str, Word] = {}
     spare = []
     wanted = "hero" if "hero" in parts else main
-    for before, word in pairwise([Word("", {}), *words]):
+    for before, word in pairwise([Word("", 0, {}), *words]):
         is_verb = starter in (word.meanings.get("action"), word.meanings.get("loose"))
+        asked = word.meanings.get("part", "place")
         if "thing" in word.meanings and (not is_verb or (starter == "snake" and not cast)):
             if before.meanings.get("part") == "place" and cast:
                 continue
-            if wanted in parts and wanted not in cast:
-                cast[wanted] = word
-            elif wanted in ("hero", main):
+            part = synonyms["tool"] if wanted == "hero" and picture(word) in BALLS else wanted
+            if part in parts and part not in cast:
+                cast[part] = word
+            elif part in ("hero", main):
                 spare.append(word)
-        elif (part := word.meanings.get("part", "place")) != "place":
-            wanted = synonyms.get(part, part)
+        elif asked == "aim" and starter == "shooter" and "hazard" in cast and "thing" in before.meanings:
+            # In "shoot lasers at aliens", what follows the verb turns out to be the shot.
+            del cast["hazard"]
+            cast["shot"] = before
+        elif asked == "falls":
+            if cast.get("hero") is before and main in parts:
+                cast[main] = cast.pop("hero")
+            wanted = main if wanted == "hero" else wanted
+        elif asked != "place":
+            wanted = synonyms.get(asked, asked)
         elif is_verb:
             wanted = main
-    # In "shoot lasers at aliens", the first thing after the verb turns out to be the shot.
-    if (
-        starter == "shooter"
-        and spare
-        and "hazard" in cast
-        and any(word.meanings.get("part") == "aim" for word in words)
-    ):
-        cast["shot"], cast["hazard"] = cast["hazard"], spare.pop()
     if spare and (free := next((part for part in (main, "item") if part in parts and part not in cast), None)):
         cast[free] = spare[0]
     return cast

@@ -37,61 +37,69 @@ STARTERS = {
             "catcher",
             say("catching game"),
             "Slide left and right to catch good things that fall, and avoid bad ones.",
-            configs.CatcherConfig(title="Fish Shower", item="🐟"),
+            configs.CatcherConfig(title="Fish Shower", tagline="It is raining lunch, and one cat is ready.", item="🐟"),
         ),
         Starter(
             "clicker",
             say("tapping game"),
             "Tap things that pop up and drift about before they fade, and leave the decoys alone.",
-            configs.ClickerConfig(title="Balloon Pop", theme="candy"),
+            configs.ClickerConfig(
+                title="Balloon Pop", tagline="The party is over. Somebody has to pop them.", theme="candy"
+            ),
         ),
         Starter(
             "dodge",
             say("dodging game"),
             "Slide left and right to slip through waves of falling hazards.",
-            configs.DodgeConfig(title="Comet Storm", theme="space"),
+            configs.DodgeConfig(title="Comet Storm", tagline="There is always a way through.", theme="space"),
         ),
         Starter(
             "runner",
             say("running and jumping game"),
             "Run along the ground and tap to jump over obstacles; hold to jump higher.",
-            configs.RunnerConfig(title="Dino Dash", theme="desert"),
+            configs.RunnerConfig(title="Dino Dash", tagline="Short arms, long legs, no brakes.", theme="desert"),
         ),
         Starter(
             "match",
             say("memory game"),
             "Remember face-down cards and turn them over in pairs, on three growing boards.",
-            configs.MatchConfig(title="Fruit Pairs", theme="forest"),
+            configs.MatchConfig(
+                title="Fruit Pairs", tagline="Three boards, each bigger than the last.", theme="forest"
+            ),
         ),
         Starter(
             "flappy",
             say("flying game"),
             "Tap to fly or swim upwards against gravity, through the gaps between pillars.",
-            configs.FlappyConfig(title="First Flight", theme="city"),
+            configs.FlappyConfig(title="First Flight", tagline="Small wings in a big city.", theme="city"),
         ),
         Starter(
             "breakout",
             say("brick-breaking game"),
             "Slide a paddle to keep a ball up and smash a wall of bricks.",
-            configs.BreakoutConfig(title="Panda Bounce", theme="festival"),
+            configs.BreakoutConfig(
+                title="Panda Bounce", tagline="Bring the wall down before the fireworks.", theme="festival"
+            ),
         ),
         Starter(
             "shooter",
             say("shooting game"),
             "Stand still, aim and fire at attackers who close in from above.",
-            configs.ShooterConfig(title="Last Outpost", theme="space"),
+            configs.ShooterConfig(title="Last Outpost", tagline="They come in waves. You stay.", theme="space"),
         ),
         Starter(
             "slingshot",
             say("slingshot game"),
             "Pull back and let go to throw something in an arc at a target.",
-            configs.SlingshotConfig(title="Trick Shot", theme="snow"),
+            configs.SlingshotConfig(
+                title="Trick Shot", tagline="Aim for the balloon; gravity does the rest.", theme="snow"
+            ),
         ),
         Starter(
             "snake",
             say("snake game"),
             "Steer a growing body around a grid to eat, without hitting the walls or yourself.",
-            configs.SnakeConfig(title="Hungry Snake", theme="meadow"),
+            configs.SnakeConfig(title="Hungry Snake", tagline="Just one more apple.", theme="meadow"),
         ),
     )
 }

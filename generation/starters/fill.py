@@ -108,7 +108,7 @@ def choose_texts(idea: str, starter: Starter, cast: dict[str, Word], *, fits: bo
         texts["title"] = gist
     elif len(gist) <= MAX_TAGLINE:
         texts["tagline"] = gist
-    if "target" in starter.config.model_fields and "item" in cast:
+    if "target" in starter.config.model_fields and "item" in cast and "name" not in cast["item"].meanings:
         texts["score_label"] = cast["item"].text.capitalize()[:MAX_LABEL]
     return texts
 

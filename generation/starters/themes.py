@@ -24,7 +24,7 @@ THEMES: dict[ThemeName, Theme] = {
     "meadow": Theme(("#3d9bf0", "#d9f4ff"), ("#9bd8b4", "#63c07c", "#3c9a57"), "#fff3b0", "#ffc93c", "#17384f",
                     "#3fae4f", "hills", 8, ("☁️", "🌳", "🌼")),
     "forest": Theme(("#1f7a72", "#d8f0b4"), ("#6fb58a", "#3c8a63", "#245c43"), "#fdf6c3", "#ffd45e", "#12302a",
-                    "#a9713f", "peaks", 14, ("🍃", "🌲", "🌿")),
+                    "#a9713f", "peaks", 14, ("☁️", "🌲", "🌿")),
     "ocean": Theme(("#35c2de", "#0a3f86"), ("#125a9c", "#0c467f", "#dcbd84"), "#c9f7ff", "#ffd166", "#082a4d",
                    "#f2788f", "hills", -45, ("🫧", "🪸", "🐚")),
     "space": Theme(("#090b2a", "#4a2a85"), ("#3b2a78", "#2a1f5e", "#5b5590"), "#b9c8ff", "#5ff2e0", "#141238",

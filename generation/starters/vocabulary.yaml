@@ -8,7 +8,7 @@ starters:
     title: [Catch, 接接乐]
     name: catcher 接接乐
     action: catch caught 接住 接到 接取 接着 接落 接掉 去接 来接 在接 接天
-    loose: collect gather fall drop rain feed eat 接 收集 捡 掉落 掉下 落下 下落 吃 喂
+    loose: collect gather fall drop rain feed eat 接 收集 捡 掉落 掉下 落下 下落 掉 吃 喂 采 抢
     hint: basket fishing farm harvest 钓 农场
   clicker:
     title: [Pop, 点点乐]
@@ -20,8 +20,8 @@ starters:
     title: [Dodge, 躲躲乐]
     name: dodger
     action: dodge evade swerve weave 躲避 闪避 躲闪 闪躲 躲
-    loose: avoid steer 避开 躲开 绕开 绕过 避免
-    hint: race drive traffic ski survive escape 开车 驾驶 赛车 滑雪 生存 逃
+    loose: avoid survive steer 避开 躲开 绕开 绕过 避免
+    hint: race drive traffic ski escape 开车 驾驶 赛车 滑雪 生存 逃
   runner:
     title: [Dash, 快跑]
     name: runner parkour 跑酷
@@ -70,7 +70,7 @@ others:
   match: >-
     chess checkers sudoku tetris 2048 solitaire poker blackjack mahjong minesweeper crossword wordle word_game hangman
     quiz trivia jigsaw sliding_puzzle tic_tac_toe gomoku connect_four match_3 match_three candy_crush three_in_a_row
-    deck_building deckbuilder turn_based escape_room mystery visual_novel sort merge
+    deck_building deckbuilder turn_based escape_room mystery detective word visual_novel sort merge
     棋 数独 俄罗斯方块 扑克 斗地主 麻将 扫雷 填字 猜谜 猜词 成语 答题 问答 拼图 华容道 三消 消消乐 连连看 回合制 密室 推理 分类 合成 找不同 找茬
   clicker: >-
     rhythm piano_tile typing simulator simulation tycoon idle_game city_builder manage cooking_game dress_up
@@ -83,15 +83,16 @@ others:
   breakout: billiard snooker air_hockey 台球 桌球
   dodge: parking_game 停车
 
-# The things named after one of these words play that part.
+# The things named after one of these words play that part. What is named just before a word for falling is no hero.
 parts:
   hero: feed 喂
   hazard: >-
     avoid dodge evade not never without beware escape flee over past away watch_out_for jump_over hop_over
     躲 躲避 躲开 闪避 避开 绕开 绕过 避免 小心 别 不要 不能 跳过 跨过 跃过
-  item: catch collect gather grab eat pick get 接 接住 收集 捡 吃 拿 摘
+  item: catch collect gather grab eat pick get 接 接住 收集 捡 吃 拿 摘 采 抢
   tool: with using 用
   aim: at into onto 向 朝 进 打 砸 击中 命中
+  falls: fall rain 掉 落 雨 掉落 掉下 落下 下落
   place: in_a in_the on_a on_the under_the across_the 在
 
 difficulties:
@@ -162,7 +163,7 @@ things:
   🧑‍🍳: chef 厨师
   🧑‍🌾: farmer 农夫 农民
   🧑‍🚒: firefighter fireman 消防员
-  🏴‍☠️: pirate 海盗
+  🏴‍☠️: pirate 海盗 海盗船
   🧜‍♀️: mermaid 美人鱼
   🧙: wizard witch 巫师 女巫 魔法师
   🤺: knight warrior samurai 骑士 勇士 武士
@@ -170,7 +171,7 @@ things:
   🦌: reindeer
   🤠: cowboy 牛仔
   🤡: clown 小丑
-  🧒: kid 小孩 孩子
+  🧒: 小孩 孩子
   👵: grandma granny 奶奶
   👻: 幽灵
   💀: skeleton 骷髅
@@ -181,6 +182,9 @@ things:
   🛸: ufo
   ☄️: meteor asteroid meteorite 陨石 小行星
   🪐: planet 行星 星球
+  🌍: earth 地球
+  🛵: scooter
+  🍓: berry
   🌙: moon 月亮
   ⭐: 星
   🚗: 车

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ Meanings = dict[str, str]
 @dataclass(frozen=True)
 class Word:
     text: str
+    start: int
     meanings: Meanings
 
 
@@ -86,13 +88,13 @@ def dictionary() -> dict[Phrase, Meanings]:
         for word in words.split():
             meaning = meanings[stems(word)]
             meaning[kind] = value
-            if kind == "theme":
-                meaning.pop("thing", None)  # A desert is where a game is set, though there is an emoji for it.
+            if kind in ("theme", "name"):
+                meaning.pop("thing", None)  # "Desert" and "runner" describe the game, though each has an emoji.
     return dict(meanings)
 
 
 def read_words(text: str) -> list[Word]:
-    """The known words of a text in order, the longest first where they overlap: 熊猫 is a panda, not a bear and a cat."""
+    """The known words of a text, in order. The longest wins: 熊猫 is a panda, not a bear and a cat."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
     places = list(TOKEN.finditer(text))
     tokens = stems(text)
@@ -102,6 +104,17 @@ def read_words(text: str) -> list[Word]:
         ends = range(min(len(tokens), at + LONGEST_PHRASE), at, -1)
         end = next((end for end in ends if tokens[at:end] in dictionary()), None)
         if end:
-            words.append(Word(text[places[at].start() : places[end - 1].end()], dictionary()[tokens[at:end]]))
+            start = places[at].start()
+            words.append(Word(text[start : places[end - 1].end()], start, dictionary()[tokens[at:end]]))
         at = end or at + 1
-    return words
+    # "Feed the panda bamboo" names two things in a row too, and needs both.
+    if any(word.meanings.get("part") == "hero" for word in words):
+        return words
+    modifiers = {word.start for word, after in pairwise(words) if describes(word, after, text)}
+    return [word for word in words if word.start not in modifiers]
+
+
+def describes(word: Word, after: Word, text: str) -> bool:
+    """Whether one thing only says what kind the next is: "soap bubbles", 地球的外星人."""
+    between = text[word.start + len(word.text) : after.start]
+    return word.meanings.keys() == after.meanings.keys() == {"thing"} and between in (" ", "的")

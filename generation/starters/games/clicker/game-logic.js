@@ -55,6 +55,6 @@ export default function createGame(ctx) {
     update: (dt) => round.update(dt, reset, step),
     render: (g) => render(g, ctx, round, state),
     destroy() {},
-    _forensicsView: () => ({ ...round.view(), targets: state.bubbles.filter((bubble) => !bubble.decoy && bubble.life < 0.9).map(point) }),
+    _forensicsView: () => ({ ...round.view(), targets: state.bubbles.filter((bubble) => !bubble.decoy && bubble.life < 0.7).map(point) }),
   };
 }

@@ -1,5 +1,5 @@
 import { ACCENT_COLOR, DANGER_COLOR, GROUND_Y, HAZARD_SIZE, HERO_SIZE } from "./core.js";
-import { box, circle, sprite } from "./draw.js";
+import { box, circle, ring, sprite } from "./draw.js";
 import { drawScenery } from "./scenery.js";
 import { drawScreens, pulse } from "./screens.js";
 
@@ -7,12 +7,10 @@ export function render(g, ctx, round, { hero, waves }) {
   drawScenery(g, ctx);
   for (const { hazards, bonus } of waves) {
     for (const { x, y } of hazards) {
-      g.globalAlpha = 0.25;
-      box(g, x, y - HAZARD_SIZE * 0.6, HAZARD_SIZE * 0.45, HAZARD_SIZE * 1.7, 20, DANGER_COLOR);
-      g.globalAlpha = 0.6;
-      circle(g, x, y, HAZARD_SIZE * 0.52, DANGER_COLOR);
-      g.globalAlpha = 1;
-      sprite(g, ctx.getImage("hazard"), x, y, HAZARD_SIZE, 0.3 * Math.sin(y / 70 + x));
+      for (const side of [-1, 0, 1]) box(g, x + side * 18, y - HAZARD_SIZE * 0.85, 4, side ? 30 : 48, 2, "#ffffff50");
+      circle(g, x, y, HAZARD_SIZE / 2, "#ffffff38");
+      ring(g, x, y, HAZARD_SIZE / 2, DANGER_COLOR, 5);
+      sprite(g, ctx.getImage("hazard"), x, y, HAZARD_SIZE * 0.88, 0.3 * Math.sin(y / 70 + x));
     }
     if (bonus) {
       circle(g, bonus.x, bonus.y, 37, ACCENT_COLOR);

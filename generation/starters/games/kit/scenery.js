@@ -16,18 +16,27 @@ function skyline(height, parts) {
   for (let i = 0, x = 0; x < TILE * 1.5; i++, x += width) {
     if (SKYLINE === "hills") path.bezierCurveTo(x + width * 0.3, top(i), x + width * 0.6, top(i), x + width, dip);
     else if (SKYLINE === "peaks") path.lineTo(x + width * 0.5, top(i));
-    else for (const [along, y] of [[0, top(i)], [0.45, top(i)], [0.45, top(i + 2) + 40], [0.85, top(i + 2) + 40], [0.85, dip]]) path.lineTo(x + width * along, y);
+    else {
+      const roofs = [[0.1, dip], [0.1, top(i)], [0.5, top(i)], [0.5, top(i + 2) + 30], [0.85, top(i + 2) + 30], [0.85, dip]];
+      for (const [along, y] of roofs) path.lineTo(x + width * along, y);
+    }
     path.lineTo(x + width, dip);
   }
   path.lineTo(TILE * 2, GROUND_Y);
   return path;
 }
 
-const LAYERS = [
-  { path: skyline(330, 4), color: FAR_COLOR, depth: 0.12 },
-  { path: skyline(190, 5), color: NEAR_COLOR, depth: 0.3 },
-];
+const FAR = skyline(330, 4);
+const NEAR = skyline(190, 5);
 let sky;
+
+function drawLayer(g, path, color, scroll) {
+  const shift = wrap(scroll + 90, TILE);
+  g.translate(-shift, 0);
+  g.fillStyle = color;
+  g.fill(path);
+  g.translate(shift, 0);
+}
 
 /** `scroll` is how far the camera has moved to the right. */
 export function drawScenery(g, ctx, scroll = 0) {
@@ -53,16 +62,12 @@ export function drawScenery(g, ctx, scroll = 0) {
     sprite(g, ctx.getImage("skyDecor"), wrap(170 + i * 410 - seconds * (5 + i * 2) - scroll * 0.08, 700) - 80, 190 + i * 125, 130 - i * 28);
   }
   g.globalAlpha = 1;
-  for (const { path, color, depth } of LAYERS) {
-    const shift = wrap(scroll * depth + 90, TILE);
-    g.translate(-shift, 0);
-    g.fillStyle = color;
-    g.fill(path);
-    g.translate(shift, 0);
+  drawLayer(g, FAR, FAR_COLOR, scroll * 0.12);
+  // Trees stand behind the near skyline, so that nobody takes one for an obstacle.
+  for (const [x, size] of [[126, 140], [342, 110], [774, 130]]) {
+    sprite(g, ctx.getImage("tallDecor"), wrap(x + 100 - scroll * 0.3, TILE) - 100, GROUND_Y - 70 - size * 0.33, size);
   }
-  g.globalAlpha = 0.6;
-  for (const [x, size] of [[105, 130], [565, 105]]) sprite(g, ctx.getImage("tallDecor"), wrap(x - scroll * 0.5, 760) - 70, GROUND_Y - size * 0.38, size);
-  g.globalAlpha = 1;
+  drawLayer(g, NEAR, NEAR_COLOR, scroll * 0.3);
   g.fillStyle = GROUND_COLOR;
   g.fillRect(0, GROUND_Y, ctx.width, ctx.height - GROUND_Y);
   g.fillStyle = "#ffffff30";

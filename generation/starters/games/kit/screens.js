@@ -4,6 +4,9 @@ import { box, circle, paragraph, sprite, text } from "./draw.js";
 
 const HEART = new Path2D("M0 10C-20-3-8-17 0-6C8-17 20-3 0 10Z");
 const SOFT_WHITE = "#ffffffc0";
+const BADGES = [{ x: 270, y: 215, radius: 78 }, { x: 130, y: 222, radius: 44 }, { x: 410, y: 222, radius: 44 }];
+
+const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
 /** 1 at the moment `at`, fading to 0 over `ms`. */
 export const pulse = (ctx, at, ms = 220) => Math.max(0, 1 - (ctx.time() - at) / ms);
@@ -12,8 +15,8 @@ export const pulse = (ctx, at, ms = 220) => Math.max(0, 1 - (ctx.time() - at) / 
 export function drawScreens(g, ctx, round, cast) {
   for (const { x, y, words, color, life } of round.popups) {
     g.globalAlpha = Math.min(1, life * 2);
-    text(g, words, x + 1, y - 77 + life * 50, 34, PANEL_COLOR);
-    text(g, words, x, y - 80 + life * 50, 34, color);
+    box(g, x, y - 96 + life * 50, 26 + words.length * 15, 38, 19, PANEL_COLOR);
+    text(g, words, x, y - 95 + life * 50, 26, color);
   }
   g.globalAlpha = 0.3 * pulse(ctx, round.hurtAt);
   if (g.globalAlpha) box(g, 270, 480, 540, 960, 0, DANGER_COLOR);
@@ -29,9 +32,9 @@ function drawBar(g, ctx, round) {
   box(g, 270, 56, 512, 88, 26, PANEL_COLOR);
   text(g, SCORE_LABEL, 104, 33, 17, SOFT_WHITE, 150);
   text(g, round.goal ? `${round.score} / ${round.goal}` : `${round.score}`, 104, 62, pulse(ctx, round.scoredAt) ? 38 : 32, ACCENT_COLOR, 150);
-  text(g, TEXT.level.replace("#", round.level), 270, 33, 17, SOFT_WHITE);
-  if (round.limitMs) text(g, `${Math.ceil(left / 1000)}`, 270, 62, 32, left < 5000 ? DANGER_COLOR : "#fff");
-  if (round.multiplier() > 1) text(g, `×${round.multiplier()}`, 196, 62, 22);
+  text(g, TEXT.level.replace("#", round.level), 270, round.limitMs ? 33 : 50, round.limitMs ? 17 : 24, SOFT_WHITE);
+  if (round.limitMs) text(g, clock(Math.ceil(left / 1000)), 270, 62, 32, left < 5000 ? DANGER_COLOR : "#fff");
+  if (round.multiplier() > 1) text(g, `×${round.multiplier()}`, 188, 62, 22);
   box(g, 270, 87, 460, 6, 3, "#ffffff26");
   box(g, 40 + 230 * share, 87, 460 * share, 6, 3, ACCENT_COLOR);
   for (let i = 0; i < LIVES; i++) {
@@ -54,9 +57,9 @@ function drawCard(g, ctx, button) {
 
 function drawStart(g, ctx, cast) {
   drawCard(g, ctx, TEXT.start);
-  cast.forEach((key, i) => {
-    const [x, y, radius] = [[270, 215, 78], [135, 222, 44], [405, 222, 44]][i];
-    circle(g, x, y, radius + 6, i ? PANEL_COLOR : ACCENT_COLOR);
+  BADGES.forEach(({ x, y, radius }, i) => {
+    const key = cast[Math.min(i, cast.length - 1)];
+    circle(g, x, y, radius + 6, key === "hazard" ? DANGER_COLOR : ACCENT_COLOR);
     circle(g, x, y, radius, "#fff8e8");
     sprite(g, ctx.getImage(key), x, y, radius * 1.55, 0.1 * Math.sin(ctx.time() / 350 + i * 2));
   });

@@ -1,5 +1,5 @@
 import { IMAGE_FILES } from "./assets.js";
-import { BOARDS, BONUS_MS, GROUND_Y, MISMATCH_SECONDS, PEEK_SECONDS, ROUND_MS } from "./core.js";
+import { BOARDS, BONUS_MS, GROUND_Y, LIVES, MISMATCH_SECONDS, PEEK_SECONDS, ROUND_MS } from "./core.js";
 import { render } from "./render.js";
 import { clamp, createRound, point } from "./round.js";
 
@@ -38,6 +38,7 @@ export default function createGame(ctx) {
     for (const open of state.open) open.matched = true;
     state.open = [];
     round.award(card);
+    round.lives = Math.min(LIVES, round.lives + 1);
     round.elapsedMs = Math.max(0, round.elapsedMs - BONUS_MS / round.pace());
   }
 

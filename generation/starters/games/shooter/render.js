@@ -8,8 +8,8 @@ export function render(g, ctx, round, { hero, aim, enemies, shots, firedAt }) {
   const ahead = (from, heading, length) => ({ x: from.x + Math.cos(heading) * length, y: from.y + Math.sin(heading) * length });
   drawScenery(g, ctx);
   for (const { x, y, size, health, worth, hitAt } of enemies) {
-    circle(g, x, y, size * 0.56, "#ffffff48");
-    if (worth > 1) ring(g, x, y, size * 0.56, DANGER_COLOR, 8, health / worth);
+    circle(g, x, y, size * 0.56, "#ffffffb0");
+    ring(g, x, y, size * 0.56, DANGER_COLOR, 3 + worth * 2, health / worth);
     sprite(g, ctx.getImage("hazard"), x, y, size, 0.2 * Math.sin(y / 25), 0.3 * pulse(ctx, hitAt));
   }
   for (const shot of shots) {

@@ -1,0 +1,45 @@
+"""Random valid settings for the starters, with texts chosen to hurt."""
+
+from functools import cache
+
+import emoji
+
+from generation.starters.config import NEWEST_EMOJI_VERSION
+
+TEXTS = [
+    "undefined NaN [object Object]",
+    "\"; throw 1; // `${x}` \\ '",
+    "</script><!-- {{ 7*7 }} {% raw %}",
+    "小猫接住掉下来的鱼，" * 8,
+    "W" * 80,
+    "Math.random() window.fetch 🐈 لعبة",
+]
+
+
+@cache
+def symbols():
+    return sorted(
+        symbol
+        for symbol, entry in emoji.EMOJI_DATA.items()
+        if entry["status"] == emoji.STATUS["fully_qualified"]
+        and entry["E"] <= NEWEST_EMOJI_VERSION
+        and "skin_tone" not in entry["en"]
+    )
+
+
+def random_config(starter, rng):
+    """Every field is drawn from its JSON Schema, and numbers are at a limit half of the time."""
+    pictures = rng.sample(symbols(), 10)
+
+    def draw(field):
+        if "enum" in field:
+            return rng.choice(field["enum"])
+        if field["type"] == "integer":
+            low, high = field["minimum"], field["maximum"]
+            return rng.choice([low, high, rng.randint(low, high), rng.randint(low, high)])
+        if field["type"] == "array":
+            return pictures[: rng.randint(field["minItems"], field["maxItems"])]
+        return pictures.pop() if field.get("format") == "emoji" else rng.choice(TEXTS)[: field["maxLength"]]
+
+    fields = starter.config.model_json_schema()["properties"]
+    return starter.config.model_validate({name: draw(field) for name, field in fields.items()})
