@@ -1,0 +1,113 @@
+// <job-progress> follows a job over a websocket. The server sends its HTML ready and translated.
+
+const RETRY_MS = 1000;
+
+class JobProgress extends HTMLElement {
+  connectedCallback() {
+    if (!this.dataset.socket) return;
+    const startedAt = performance.now() - Number(this.dataset.elapsedMs);
+    const tick = () => {
+      const seconds = Math.floor((performance.now() - startedAt) / 1000);
+      this.part("clock").textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    };
+    tick();
+    this.clock = setInterval(tick, 250);
+    this.connect();
+    // Cancelling leaves the page where it is; the socket brings the news.
+    this.part("cancel")?.addEventListener("submit", (event) => {
+      event.preventDefault();
+      const form = event.target;
+      fetch(form.action, { method: "POST", body: new FormData(form), redirect: "manual" }).catch(() => form.submit());
+    });
+  }
+
+  disconnectedCallback() {
+    this.stop();
+  }
+
+  part(name) {
+    return this.querySelector(`[data-${name}]`);
+  }
+
+  connect() {
+    const url = new URL(this.dataset.socket, location);
+    url.protocol = url.protocol.replace("http", "ws");
+    url.search = new URLSearchParams({ after: this.dataset.after, language: document.documentElement.lang });
+    this.socket = new WebSocket(url);
+    this.socket.onopen = () => {
+      this.part("offline").hidden = true;
+      // The server starts the running step's text again from its beginning.
+      this.takeText();
+    };
+    this.socket.onmessage = ({ data }) => this.show(JSON.parse(data));
+    this.socket.onclose = () => {
+      this.part("offline").hidden = false;
+      this.retry = setTimeout(() => this.connect(), RETRY_MS);
+    };
+  }
+
+  stop() {
+    clearInterval(this.clock);
+    clearTimeout(this.retry);
+    if (!this.socket) return;
+    this.socket.onclose = null;
+    this.socket.close();
+  }
+
+  show(event) {
+    if (event.gatesHtml) this.part("gates").innerHTML = event.gatesHtml;
+    if (event.usageHtml) this.part("usage").innerHTML = event.usageHtml;
+    if (event.shotUrl) Object.assign(this.part("shot"), { src: event.shotUrl, hidden: false });
+    if (event.type === "started") this.start(event.heading);
+    if (event.type === "text") this.write(event.text);
+    if (event.type === "step") this.finishStep(event);
+    if (event.type === "status") this.changeStatus(event);
+  }
+
+  start(heading) {
+    this.part("heading").textContent = heading;
+    this.takeText();
+  }
+
+  write(text) {
+    const box = this.part("text");
+    const following = box.scrollHeight - box.scrollTop - box.clientHeight < 40;
+    box.hidden = false;
+    box.append(text);
+    if (following) box.scrollTop = box.scrollHeight;
+  }
+
+  takeText() {
+    const box = this.part("text");
+    const text = box.textContent;
+    Object.assign(box, { textContent: "", hidden: true });
+    return text;
+  }
+
+  finishStep({ step, stepHtml }) {
+    this.dataset.after = step;
+    this.part("steps").insertAdjacentHTML("beforeend", stepHtml);
+    const fold = this.part("steps").lastElementChild.querySelector("details");
+    const text = this.takeText();
+    fold.querySelector("pre").textContent = text;
+    fold.hidden = !text;
+    this.start(this.dataset.running);
+  }
+
+  changeStatus({ status, ended, url }) {
+    if (!ended) {
+      const { queued, running } = this.dataset;
+      const heading = this.part("heading");
+      if (status === "queued") heading.textContent = queued;
+      else if (heading.textContent === queued) heading.textContent = running;
+      return;
+    }
+    this.stop();
+    delete this.dataset.socket;
+    this.part("current").remove();
+    this.part("cancel")?.remove();
+    this.dispatchEvent(new CustomEvent("job:ended", { bubbles: true, detail: { status, url } }));
+  }
+}
+
+customElements.define("job-progress", JobProgress);

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -14,8 +15,11 @@ from django.utils.translation import gettext, gettext_lazy
 from lucide.templatetags.lucide import lucide
 
 from harness.messages import Message
-from harness.verdict import Verdict
+from harness.verdict import SHOTS, Verdict
+from studio.games.models import Version
+from studio.jobs.models import Job, Step
 from studio.web.gates import gate_rows, gate_summary
+from studio.web.live import progress_so_far
 from studio.web.wording import translate
 
 register = template.Library()
@@ -27,6 +31,7 @@ JOB_STATUSES = {
     "failed": (gettext_lazy("Failed"), "bad"),
     "cancelled": (gettext_lazy("Cancelled"), ""),
 }
+SHOT_CAPTIONS = (gettext_lazy("First paint"), gettext_lazy("Mid-play"), gettext_lazy("After play"))
 SECTIONS = {"gallery": "gallery", "desk": "admin", "batches": "admin", "backend": "admin", "changes": "games"}
 
 
@@ -110,3 +115,20 @@ def gates(
         "compact": compact,
         "details": details,
     }
+
+
+@register.inclusion_tag("partials/screenshots.html")
+def screenshots(played: Version | Step) -> dict[str, Any]:
+    def url(name: str) -> str:
+        if isinstance(played, Step):
+            return reverse("web:step_evidence", args=[played.job_id, played.number, name])
+        return reverse("web:evidence", args=[played.pk, name])
+
+    captions = zip(SHOTS, SHOT_CAPTIONS, strict=True)
+    return {"shots": [(url(name), caption) for name, caption in captions if name in played.evidence_names]}
+
+
+@register.inclusion_tag("partials/job_progress.html", takes_context=True)
+def job_progress(context: template.Context, job: Job, *, compact: bool = False) -> dict[str, Any]:
+    can_cancel = not job.ended and job.owner_id == context["user"].pk
+    return {"job": job, "compact": compact, "can_cancel": can_cancel} | progress_so_far(job, with_replies=not compact)

@@ -1,0 +1,10 @@
+// An example fills the idea box, where it can still be changed.
+
+const idea = document.querySelector("textarea[name=idea]");
+
+for (const example of document.querySelectorAll("[data-example]")) {
+  example.addEventListener("click", () => {
+    idea.value = example.dataset.example;
+    idea.focus();
+  });
+}

@@ -1,0 +1,23 @@
+// The controls under the running game.
+
+const frame = document.getElementById("game-frame");
+const status = document.querySelector("[data-play-status]");
+const fullScreen = document.querySelector("[data-full-screen]");
+
+document.querySelector("[data-restart]").addEventListener("click", () => {
+  frame.setAttribute("src", frame.getAttribute("src"));
+  frame.focus();
+});
+
+fullScreen.hidden = !document.fullscreenEnabled;
+fullScreen.addEventListener("click", async () => {
+  await frame.requestFullscreen();
+  frame.focus();
+});
+
+// What a game posts is only ever shown as a number, to its own player.
+addEventListener("message", ({ source, data }) => {
+  if (source !== frame.contentWindow) return;
+  const text = status.getAttribute(`data-${data?.type}`);
+  if (text) status.textContent = text.replace("{score}", Number(data.score));
+});

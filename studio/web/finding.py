@@ -1,0 +1,34 @@
+"""Finding what a URL names. Another creator's things are not found; admins may read them, but change only their own."""
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from studio.accounts.models import User
+from studio.games.models import Game, Version
+from studio.jobs.models import Job, Step
+
+
+class CreatorRequest(HttpRequest):
+    """A request behind `login_required`."""
+
+    user: User
+
+
+def own_game(request: CreatorRequest, game_id: int) -> Game:
+    return get_object_or_404(Game.objects.owned_by(request.user), pk=game_id)
+
+
+def readable_version(request: CreatorRequest, version_id: int) -> Version:
+    return get_object_or_404(Version.objects.readable_by(request.user).select_related("game"), pk=version_id)
+
+
+def readable_job(request: CreatorRequest, job_id: int) -> Job:
+    return get_object_or_404(Job.objects.readable_by(request.user).light(), pk=job_id)
+
+
+def own_job(request: CreatorRequest, job_id: int) -> Job:
+    return get_object_or_404(request.user.jobs, pk=job_id)
+
+
+def readable_step(request: CreatorRequest, job_id: int, number: int) -> Step:
+    return get_object_or_404(readable_job(request, job_id).steps.defer("state"), number=number)

@@ -1,0 +1,79 @@
+"""A job's progress as HTML. The first page and the socket draw it from the same events and templates."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from harness.verdict import SHOTS, Gate
+from studio.jobs.events import Event, step_event, usage_of
+from studio.jobs.models import Job
+from studio.web.gates import gate_rows, gate_summary
+from studio.web.wording import translate
+
+WRITING_ROLES = ("design", "code", "fix")
+
+
+def gates_html(gates: Mapping[str, Any]) -> str:
+    found = {letter: Gate.model_validate(gate) for letter, gate in gates.items()}
+    return render_to_string("partials/gates.html", {"gates": gate_rows(found), "summary": gate_summary(found)})
+
+
+def shot_url(job_id: int, step: Event) -> str:
+    """Mid-play shows a game best; one that broke earlier has only its first paint."""
+    names = [name for name in (SHOTS[1], SHOTS[0]) if name in step["evidence"]]
+    return reverse("web:step_evidence", args=[job_id, step["step"], names[0]]) if names else ""
+
+
+def progress_so_far(job: Job, *, with_replies: bool) -> dict[str, Any]:
+    steps = [step_event(step) for step in job.steps.defer("state")]
+    if with_replies:
+        calls = job.calls.filter(role__in=WRITING_ROLES).exclude(status="failed")
+        replies = dict(calls.values_list("step_number", "call_json__reply"))
+        steps = [step | {"reply": replies.get(step["step"])} for step in steps]
+    judged = [step for step in steps if step["gates"] is not None]
+    return {
+        "steps": steps,
+        "usage": usage_of(job),
+        "gates_html": gates_html(judged[-1]["gates"] if judged else {}),
+        "shot_url": shot_url(job.pk, judged[-1]) if judged else "",
+        "elapsed_ms": round(((job.finished_at or timezone.now()) - job.created_at).total_seconds() * 1000),
+    }
+
+
+class Illustrator:
+    """Adds to each of a job's events what the page shows for it, in the active language."""
+
+    def __init__(self, job_id: int) -> None:
+        self.job_id = job_id
+        self.gates: dict[str, Any] = {}
+
+    def illustrate(self, event: Event) -> Event:
+        shown = self.parts(event)
+        if "usage" in event:
+            shown["usageHtml"] = render_to_string("partials/job_usage.html", event)
+        return event | shown
+
+    def parts(self, event: Event) -> dict[str, str]:
+        match event["type"]:
+            case "started":
+                self.gates = {}
+                fresh = {"gatesHtml": gates_html({})} if event["node"] == "play" else {}
+                return {"heading": translate(event["title"])} | fresh
+            case "gate":
+                self.gates[event["letter"]] = event["gate"]
+                return {"gatesHtml": gates_html(self.gates)}
+            case "shot":
+                return {"shotUrl": f"data:image/png;base64,{event['png']}", "png": ""}
+            case "step":
+                shown = {"stepHtml": render_to_string("partials/job_step.html", {"step": event, "job_id": self.job_id})}
+                if event["gates"] is not None:
+                    shown |= {"gatesHtml": gates_html(event["gates"]), "shotUrl": shot_url(self.job_id, event)}
+                return shown
+            case "status" if event["status"] == Job.Status.SUCCEEDED and event["versionId"]:
+                return {"url": reverse("web:game", args=[event["gameId"]])}
+            case "status":
+                return {"url": reverse("web:job", args=[self.job_id])}
+        return {}

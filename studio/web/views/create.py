@@ -1,0 +1,58 @@
+"""The idea box."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy
+
+from generation.state import Request
+from studio.jobs.calls import gateway
+from studio.jobs.limits import allowance
+from studio.jobs.services import Terms, start_create
+from studio.refusals import Refused
+from studio.web.finding import CreatorRequest
+from studio.web.forms import IdeaForm
+from studio.web.refusing import refuse
+from studio.web.views.library import game_cards, open_jobs
+
+# Each fits a starter, so that they also work with no model.
+EXAMPLES = [
+    ("🐱", gettext_lazy("A cat catches falling fish")),
+    ("🚀", gettext_lazy("A rocket dodges comets in space")),
+    ("🦖", gettext_lazy("A dinosaur runs and jumps over cactuses")),
+    ("🍓", gettext_lazy("Match pairs of fruit cards")),
+    ("🐝", gettext_lazy("A bee flaps through gaps in the forest")),
+    ("🐍", gettext_lazy("A snake eats apples and grows")),
+]
+
+
+@login_required
+def create(request: CreatorRequest) -> HttpResponse:
+    form = IdeaForm(request.POST if request.method == "POST" else None, initial={"idea": earlier_idea(request)})
+    status = 200
+    if form.is_valid():
+        wanted = Request(idea=form.cleaned_data["idea"], route=form.cleaned_data["route"] or "auto")
+        try:
+            job = start_create(owner=request.user, request=wanted, terms=Terms(model=form.cleaned_data["model"]))
+        except Refused as error:
+            status = refuse(form, error)
+        else:
+            return redirect("web:job", job.pk)
+    models = gateway()
+    context = {
+        "form": form,
+        "examples": EXAMPLES,
+        "has_model": models is not None,
+        "models": models.routes.choices if models else [],
+        "allowance": allowance(request.user),
+        "jobs": open_jobs(request.user),
+        "games": game_cards(request.user)[:5],
+    }
+    return render(request, "web/create.html", context, status=status)
+
+
+def earlier_idea(request: CreatorRequest) -> str:
+    """`?from=JOB` starts from that job's idea, which may be too long for a URL."""
+    job_id = request.GET.get("from", "")
+    job = request.user.jobs.light().filter(pk=job_id).first() if job_id.isdecimal() else None
+    return job.words if job else ""

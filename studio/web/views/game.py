@@ -1,0 +1,54 @@
+"""The game page, and a version to take away."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from generation.starters import STARTERS
+from harness.page import CONTENT_SECURITY_POLICY, game_page
+from studio.games.models import Version
+from studio.jobs.models import Job
+from studio.web.archive import write_zip
+from studio.web.finding import CreatorRequest, own_game, readable_version
+
+
+@login_required
+def game(request: CreatorRequest, game_id: int) -> HttpResponse:
+    game = own_game(request, game_id)
+    version_id = request.GET.get("version", str(game.head_id))
+    if not version_id.isdecimal():
+        raise Http404
+    version = get_object_or_404(game.versions.select_related("build").defer("build__bundle"), pk=version_id)
+    context = {
+        "game": game,
+        "version": version,
+        "verdict": version.verdict,
+        "starter": STARTERS.get(version.details.get("starter")),
+        "job": Job.objects.light().filter(version=version).first(),
+    }
+    return render(request, "web/game.html", context)
+
+
+@login_required
+def download_html(request: CreatorRequest, version_id: int) -> HttpResponse:
+    version = readable_version(request, version_id)
+    return attachment(version, "html", game_page(version.bundle, title=version.game.title), "text/html; charset=utf-8")
+
+
+@login_required
+def download_zip(request: CreatorRequest, version_id: int) -> HttpResponse:
+    version = readable_version(request, version_id)
+    page = game_page(version.bundle, title=version.game.title)
+    return attachment(version, "zip", write_zip(version.files, page), "application/zip")
+
+
+def attachment(version: Version, extension: str, content: str | bytes, content_type: str) -> HttpResponse:
+    name = f"{slugify(version.game.title, allow_unicode=True)[:60] or 'game'}-v{version.number}.{extension}"
+    headers = {
+        "Content-Disposition": content_disposition_header(as_attachment=True, filename=name),
+        # For a browser that shows an attachment instead of saving it.
+        "Content-Security-Policy": CONTENT_SECURITY_POLICY,
+    }
+    return HttpResponse(content, content_type=content_type, headers=headers)

@@ -1,0 +1,40 @@
+"""A job, while it runs and afterwards."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from studio.jobs.models import Job
+from studio.jobs.services import cancel_job, retry_job
+from studio.refusals import Refused
+from studio.web.finding import CreatorRequest, own_job, readable_job
+from studio.web.wording import translate
+
+
+@login_required
+def job(request: CreatorRequest, job_id: int) -> HttpResponse:
+    job = readable_job(request, job_id)
+    context = {"job": job, "is_own": job.owner_id == request.user.pk}
+    if job.status in (Job.Status.FAILED, Job.Status.CANCELLED):
+        judged = job.steps.exclude(verdict_json=None).defer("state").last()
+        return render(request, "web/job_failed.html", context | {"judged": judged, "playable": job.last_play()})
+    return render(request, "web/job.html", context)
+
+
+@login_required
+@require_POST
+def cancel(request: CreatorRequest, job_id: int) -> HttpResponse:
+    cancel_job(job=own_job(request, job_id))
+    return redirect("web:job", job_id)
+
+
+@login_required
+@require_POST
+def retry(request: CreatorRequest, job_id: int) -> HttpResponse:
+    try:
+        job_id = retry_job(job=own_job(request, job_id)).pk
+    except Refused as error:
+        messages.error(request, translate(error.message))
+    return redirect("web:job", job_id)

@@ -1,0 +1,87 @@
+"""A creator's own games, and what they have used."""
+
+from datetime import timedelta
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import F, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from studio.accounts.models import User
+from studio.games.models import Game
+from studio.games.services import delete_game, remix_game, rename_game
+from studio.jobs.limits import allowance, spending, start_of_today
+from studio.jobs.models import Job
+from studio.refusals import Refused
+from studio.storable import storable
+from studio.web.finding import CreatorRequest, own_game
+from studio.web.wording import translate
+
+GAMES_A_PAGE = 20
+JOBS_A_PAGE = 25
+
+
+def game_cards(owner: User, words: str = "") -> QuerySet[Game]:
+    games = Game.objects.owned_by(owner).search(words).defer("idea").order_by("-updated_at")
+    return games.annotate(head_number=F("head__number"))
+
+
+def open_jobs(owner: User) -> QuerySet[Job]:
+    """Work that has no game to be found by: what is running, and what failed within the hour and was left at that."""
+    just_failed = Q(
+        status=Job.Status.FAILED, game=None, reruns=None, finished_at__gte=timezone.now() - timedelta(hours=1)
+    )
+    return owner.jobs.light().filter(Q(status__in=Job.ACTIVE) | just_failed, queue=Job.Queue.PEOPLE).order_by("-pk")[:4]
+
+
+@login_required
+def games(request: CreatorRequest) -> HttpResponse:
+    words = storable(request.GET.get("q", "")).strip()[:200]
+    page = Paginator(game_cards(request.user, words), GAMES_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "web/games.html", {"page": page, "words": words, "jobs": open_jobs(request.user)})
+
+
+@login_required
+@require_POST
+def rename(request: CreatorRequest, game_id: int) -> HttpResponse:
+    game = own_game(request, game_id)
+    try:
+        rename_game(game=game, title=request.POST.get("title", ""))
+    except Refused as error:
+        messages.error(request, translate(error.message))
+    return redirect("web:games") if "from_list" in request.POST else redirect("web:game", game.pk)
+
+
+@login_required
+@require_POST
+def delete(request: CreatorRequest, game_id: int) -> HttpResponse:
+    game = own_game(request, game_id)
+    delete_game(game=game)
+    messages.success(request, gettext("“%(title)s” was deleted.") % {"title": game.title})
+    return redirect("web:games")
+
+
+@login_required
+@require_POST
+def remix(request: CreatorRequest, game_id: int) -> HttpResponse:
+    original = get_object_or_404(Game.objects.live().exclude(published=None), pk=game_id)
+    return redirect("web:game", remix_game(creator=request.user, game=original).pk)
+
+
+@login_required
+def usage(request: CreatorRequest) -> HttpResponse:
+    owner = request.user
+    context = {
+        "allowance": allowance(owner),
+        "periods": [
+            (gettext("Spent today"), spending(owner=owner, since=start_of_today())),
+            (gettext("Spent in all"), spending(owner=owner)),
+        ],
+        "page": Paginator(owner.jobs.light().order_by("-created_at"), JOBS_A_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "web/usage.html", context)
