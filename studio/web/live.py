@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from generation.graph import ERROR
 from harness.verdict import SHOTS, Gate
 from studio.jobs.events import Event, step_event, usage_of
 from studio.jobs.models import Job
@@ -14,6 +15,7 @@ from studio.web.gates import gate_rows, gate_summary
 from studio.web.wording import translate
 
 WRITING_ROLES = ("design", "code", "fix")
+SETBACKS = ("failed", "gave up", "invalid", "rework", "kill", "infra", "stopped", ERROR)
 
 
 def gates_html(gates: Mapping[str, Any]) -> str:
@@ -27,8 +29,12 @@ def shot_url(job_id: int, step: Event) -> str:
     return reverse("web:step_evidence", args=[job_id, step["step"], names[0]]) if names else ""
 
 
+def step_row(step: Event) -> Event:
+    return step | {"is_setback": step["edge"].startswith(SETBACKS)}
+
+
 def progress_so_far(job: Job, *, with_replies: bool) -> dict[str, Any]:
-    steps = [step_event(step) for step in job.steps.defer("state")]
+    steps = [step_row(step_event(step)) for step in job.steps.defer("state")]
     if with_replies:
         calls = job.calls.filter(role__in=WRITING_ROLES).exclude(status="failed")
         replies = dict(calls.values_list("step_number", "call_json__reply"))
@@ -68,7 +74,8 @@ class Illustrator:
             case "shot":
                 return {"shotUrl": f"data:image/png;base64,{event['png']}", "png": ""}
             case "step":
-                shown = {"stepHtml": render_to_string("partials/job_step.html", {"step": event, "job_id": self.job_id})}
+                context = {"step": step_row(event), "job_id": self.job_id}
+                shown = {"stepHtml": render_to_string("partials/job_step.html", context)}
                 if event["gates"] is not None:
                     shown |= {"gatesHtml": gates_html(event["gates"]), "shotUrl": shot_url(self.job_id, event)}
                 return shown

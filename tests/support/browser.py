@@ -1,0 +1,97 @@
+"""A person's browser, against `ninegate serve` on the test's own database."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.test import Client
+from playwright.sync_api import expect, sync_playwright
+
+from harness.chromium import find_browser
+from tests.support.model import ScriptedModel
+from tests.support.servers import serving
+
+PATIENCE_MS = 60_000
+PHONE = {"width": 375, "height": 740}
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture
+def studio_model():
+    """A test that asks for this gets a studio with a model, and fills in `studio_model.script`."""
+    with ScriptedModel({}) as model:
+        yield model
+
+
+@pytest.fixture
+def live_studio(request, studio_env):
+    """One for each test: its workers would take the jobs of any other."""
+    if "studio_model" in request.fixturenames:
+        studio_env |= request.getfixturevalue("studio_model").environment
+    with serving(studio_env) as studio:
+        yield studio
+
+
+@pytest.fixture
+def page(live_studio, monkeypatch):
+    """Fails the test if a script throws, the studio answers 500, or anything is asked of another host."""
+    # Playwright's sync API runs an event loop in this thread, which Django takes for async code.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    problems = []
+
+    def check_request(request):
+        if urlsplit(request.url).scheme.startswith("http") and not request.url.startswith(live_studio.url + "/"):
+            problems.append(f"asked for {request.url}")
+
+    def check_response(response):
+        if response.status >= 500 or (response.status == 404 and "/static/" in response.url):
+            problems.append(f"{response.status} for {response.url}")
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser(settings.BROWSER))
+        context = browser.new_context(base_url=live_studio.url, viewport={"width": 1360, "height": 860})
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: problems.append(str(error.error)))
+        context.on("request", check_request)
+        context.on("response", check_response)
+        page = context.new_page()
+        page.studio_url, page.problems = live_studio.url, problems
+        yield page
+        browser.close()
+    assert problems == []
+
+
+def sign_in(page, user):
+    client = Client()
+    client.force_login(user)
+    name = settings.SESSION_COOKIE_NAME
+    page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": page.studio_url}])
+
+
+def assert_accessible(page):
+    """No serious or critical axe-core finding, and nothing wider than the window. A game's frame is not ours to judge."""
+    found = Axe().run(page, options={"resultTypes": ["violations"], "iframes": False}).response["violations"]
+    serious = {
+        finding["id"]: [node["html"][:200] for node in finding["nodes"]]
+        for finding in found
+        if finding["impact"] in ("serious", "critical")
+    }
+    assert serious == {}, f"{page.url}: {serious}"
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{page.url} scrolls sideways"
+
+
+def play(page, frame="[data-game-frame]"):
+    """Tap the framed game until its host says that a round has started. Returns its canvas."""
+    page.evaluate(
+        """() => {
+            window.roundStarted = false;
+            addEventListener("message", ({ data }) => (window.roundStarted ||= data.type === "game_start"));
+        }"""
+    )
+    canvas = page.locator(frame).first.content_frame.locator("#game-engine")
+    for _ in range(PATIENCE_MS // 200):
+        canvas.click(delay=50)
+        if page.evaluate("new Promise((done) => setTimeout(() => done(window.roundStarted), 150))"):
+            return canvas
+    raise AssertionError("the game did not start")
