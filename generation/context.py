@@ -4,10 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from generation.design import Design
-from generation.llm import Models
-from generation.progress import Progress
+from generation.llm import Models, Role
+from generation.outcome import Halt, Outcome, Reason
+from generation.progress import Progress, TextWritten
+from generation.prompts import Prompt
 from generation.store import Store
 from harness.judge import Judge
+from harness.messages import say
+
+NO_MODEL = say(
+    "Writing code needs a model. Set OPENAI_BASE_URL, OPENAI_API_KEY and NINEGATE_MODEL, or use the starter route."
+)
 
 
 @dataclass(frozen=True)
@@ -18,3 +25,15 @@ class Context:
     progress: Progress = lambda event: None
     # For batches. Returns the title of another job's near-duplicate design, or else notes this one as taken.
     claim_design: Callable[[Design], str | None] = lambda design: None
+
+    def need_models(self) -> Models:
+        if self.models is None:
+            raise Halt(Outcome(reason=Reason.NO_MODEL, message=NO_MODEL))
+        return self.models
+
+    def ask(self, role: Role, prompt: Prompt, *, as_json: bool = False) -> str:
+        """Ask a model, and announce its reply as it is written."""
+        call = self.need_models().ask(
+            role, prompt, as_json=as_json, on_text=lambda text: self.progress(TextWritten(text))
+        )
+        return call.reply

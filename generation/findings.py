@@ -23,8 +23,9 @@ class Opinion(Record):
 
     score: float = Field(ge=1, le=10)
     matches_idea: bool
+    verdict: Literal["ship", "fix"]
     notes: str = ""
-    fix: str | None = Field(None, description="The one change that is worth another round, if any.")
+    fix: str | None = Field(None, description="With the verdict fix: the change that is worth another round.")
 
 
 def worst(findings: list[Finding]) -> Severity | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
 from generation.context import Context
-from generation.llm import ModelError
+from generation.llm import GatewayError, ModelError
 from generation.outcome import Halt, Outcome, Reason
 from generation.progress import StepFinished, StepStarted
 from generation.store import Step
@@ -121,4 +121,6 @@ def take_step(node: Node[S], name: str, before: S, context: Context) -> tuple[S,
 def outcome_of(error: HarnessError | ModelError) -> Outcome:
     if isinstance(error, HarnessError):
         return Outcome(reason=Reason.HARNESS_FAILED, message=error.message, infra=True)
-    return Outcome(reason=error.code, message=error.message, infra=error.infra)
+    if isinstance(error, GatewayError):
+        return Outcome(reason=error.code, message=error.message, infra=True, fatal=error.fatal)
+    return Outcome(reason=error.code, message=error.message)

@@ -24,7 +24,7 @@ class StepFinished:
 
 @dataclass(frozen=True)
 class TextWritten:
-    """The next piece of the design, or of the code, that the running step's model is writing."""
+    """All that the running step's model has written so far. It starts over when a call is retried."""
 
     text: str
 

@@ -88,6 +88,8 @@ class Draft(Record):
 
     text: str
     objections: list[str]
+    design: Design | None = Field(None, description="Null if the text failed the schema check.")
+    findings: list[Finding] = []
 
 
 class CreationState(LoopState):
@@ -103,4 +105,3 @@ class CreationState(LoopState):
     fits_idea: bool = True
     panel: dict[str, Opinion] = {}
     decision: Decision | None = None
-    prompt_versions: dict[str, int] = {}

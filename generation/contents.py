@@ -1,0 +1,64 @@
+"""Everything in a finished game that a player could be shown: its texts and its pictures."""
+
+import io
+import re
+from urllib.request import urlopen
+
+from PIL import Image
+
+from harness.literals import read_string
+from harness.messages import ExplainedError, say
+from harness.project import BOT_FILE, SPEC_FILE, Files
+from harness.syntax import parse, walk
+
+BASE64_PICTURE = re.compile(r"data:[\w/+.;=-]*;base64,[A-Za-z0-9+/=]{16,}")
+COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}")
+LONGEST_SIDE_PIXELS = 768
+
+
+def game_contents(files: Files, bundle: str) -> tuple[list[str], list[bytes]]:
+    """The texts, among them the source of each SVG, and the other pictures as PNG.
+
+    Pictures from an asset origin are only in the bundle.
+    """
+    strings = [
+        read_string(node)
+        for name, source in files.items()
+        if name not in (SPEC_FILE, BOT_FILE)
+        for node in walk(parse(source).root_node)
+        if node.is_named and node.type in ("string", "template_string")
+    ]
+    texts = [text for text in strings if not text.startswith(("data:", "./")) and not COLOUR.fullmatch(text)]
+    pictures = []
+    urls = list(
+        dict.fromkeys([*(text for text in strings if text.startswith("data:")), *BASE64_PICTURE.findall(bundle)])
+    )
+    for url in urls:
+        content = read_data_url(url)
+        if b"<svg" in content[:2000] and content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+            drawing = content.decode(errors="replace")
+            urls += [inner for inner in BASE64_PICTURE.findall(drawing) if inner not in urls]
+            texts.append(BASE64_PICTURE.sub("", drawing))
+        elif content:
+            pictures.append(as_png(content))
+    return texts, pictures
+
+
+def read_data_url(url: str) -> bytes:
+    """Empty for one that is only the start of an address, which code completes."""
+    try:
+        with urlopen(url) as response:
+            return bytes(response.read())
+    except ValueError:
+        return b""
+
+
+def as_png(content: bytes) -> bytes:
+    png = io.BytesIO()
+    try:
+        with Image.open(io.BytesIO(content)) as picture:
+            picture.thumbnail((LONGEST_SIDE_PIXELS, LONGEST_SIDE_PIXELS))
+            picture.convert("RGBA").save(png, "PNG")
+    except (OSError, ValueError, Image.DecompressionBombError):
+        raise ExplainedError(say("The game has a picture that cannot be opened for review.")) from None
+    return png.getvalue()

@@ -1,0 +1,103 @@
+"""The graph that turns an idea into a played game."""
+
+from dataclasses import dataclass
+
+from generation import deciding, designing, making, panel
+from generation.context import NO_MODEL, Context
+from generation.graph import END, ERROR, Graph, Node, run
+from generation.loop import loop_nodes
+from generation.outcome import Outcome
+from generation.report import Report, make_report
+from generation.starters import STARTERS
+from generation.state import CreationState, Request
+from harness.messages import ExplainedError, say
+from harness.project import Files
+from harness.verdict import Judgement
+
+MAX_IDEA_CHARS = 2000
+
+GRAPH: Graph[CreationState] = Graph(
+    entries={"code": "design", "starter": "fill"},
+    nodes={
+        "design": Node(say("Designing"), designing.write_design, {"valid": "review", "invalid": "triage"}),
+        "fill": Node(say("Filling in a starter"), designing.fill_starter, {"valid": "review", "invalid": "triage"}),
+        "review": Node(say("Reviewing the design"), deciding.review, {"reviewed": "triage"}),
+        "triage": Node(
+            say("Deciding on the design"),
+            deciding.triage,
+            {
+                "to code": "code",
+                "to starter": "play_starter",
+                "rework code": "design",
+                "rework starter": "fill",
+                "kill": END,
+            },
+        ),
+        "code": Node(say("Coding"), making.write_code, {"written": "build"}),
+        **loop_nodes(passed="panel", gave_up="decide"),
+        "panel": Node(
+            say("Asking the player panel"), panel.ask_panel, {"keep": "decide", "fix": "polish", ERROR: "decide"}
+        ),
+        "polish": Node(say("Polishing"), panel.polish, {"written": "play_polished", ERROR: "decide"}),
+        "play_polished": Node(
+            say("Playing the polished game"),
+            panel.play_polished,
+            {"passed": "decide", "failed": "decide", ERROR: "decide"},
+        ),
+        "play_starter": Node(
+            say("Building and playing"),
+            making.play_starter,
+            {"passed": "decide", "failed": "play_starter", "gave up": "decide"},
+        ),
+        "decide": Node(
+            say("Deciding"),
+            deciding.final_decision,
+            {"accept": END, "kill": END, "infra code": "play", "infra starter": "play_starter"},
+        ),
+    },
+    # The longest path has 28 steps; the rest leaves room for plays that are retried.
+    step_limit=40,
+)
+
+
+@dataclass(frozen=True)
+class Creation:
+    """Unless the outcome is a success, `files` and `judgement` are the last build that was played: unverified."""
+
+    outcome: Outcome
+    report: Report
+    state: CreationState
+    files: Files
+    judgement: Judgement | None
+
+
+def check_request(request: Request, *, has_model: bool) -> None:
+    """Raise ExplainedError for a request that cannot be run."""
+    if not request.idea.strip():
+        raise ExplainedError(say("The idea is empty. Describe a game in a line, such as: a cat catches falling fish."))
+    if len(request.idea) > MAX_IDEA_CHARS:
+        raise ExplainedError(
+            say("The idea has {count} characters; the limit is {limit}.", count=len(request.idea), limit=MAX_IDEA_CHARS)
+        )
+    if request.starter is not None and request.starter not in STARTERS:
+        raise ExplainedError(
+            say("There is no starter {name}. The starters are: {ids}.", name=request.starter, ids=", ".join(STARTERS))
+        )
+    if request.route == "code" and not request.starter and not has_model:
+        raise ExplainedError(NO_MODEL)
+
+
+def create_game(request: Request, context: Context) -> Creation:
+    """Run a checked request, or go on with it from the store's last step."""
+    coded = not request.starter and (
+        request.route == "code" or (request.route == "auto" and context.models is not None)
+    )
+    state = CreationState(request=request, route="code" if coded else "starter", generated=True, seed=request.seed)
+    state, outcome = run(GRAPH, state, context, entry=state.route)
+    return Creation(
+        outcome=outcome,
+        report=make_report(state, outcome, context.models.calls if context.models else []),
+        state=state,
+        files=state.build.files if state.build else {},
+        judgement=state.build.judgement(context.store) if state.build else None,
+    )

@@ -1,0 +1,114 @@
+"""The steps that review a design and apply the decision table."""
+
+from dataclasses import replace
+
+from generation import loop
+from generation.context import Context
+from generation.decision import Facts, decide
+from generation.findings import Finding, worst
+from generation.graph import Move
+from generation.llm import UnreadableReply
+from generation.outcome import Halt, Outcome, Reason
+from generation.replies import begin_attempt
+from generation.review import review_design
+from generation.state import CreationState, Draft
+from generation.store import BUNDLE
+from harness.messages import Message, say
+from harness.project import checksum
+
+NOT_REVIEWED = say("Not reviewed: no model is configured.")
+
+
+def review(state: CreationState, context: Context) -> Move:
+    assert state.design
+    note = NOT_REVIEWED
+    if context.models:
+        try:
+            state.findings = review_design(context.models, state.request.idea, state.design) + repeats(state)
+        except UnreadableReply as error:
+            message = say("The design could not be reviewed. {problem}", problem=error.message)
+            raise Halt(Outcome(reason=Reason.REVIEW_UNREADABLE, message=message, infra=True)) from error
+        note = say("Findings: {count}.", count=len(state.findings))
+    if worst(state.findings or []) != "P0":
+        state.duplicate_of = context.claim_design(state.design)
+    return Move("reviewed", note)
+
+
+def repeats(state: CreationState) -> list[Finding]:
+    assert state.design
+    banned = {entry.strip().casefold() for entry in state.request.banned}
+    return [
+        Finding(severity="P1", issue=f'"{text}" is among the titles and themes not to repeat.', suggestion="Vary it.")
+        for text in (state.design.title, state.design.theme)
+        if text.casefold() in banned
+    ]
+
+
+def design_facts(state: CreationState) -> Facts:
+    return Facts(
+        invalid=state.invalid is not None,
+        worst_finding=worst(state.findings or []),
+        duplicate=state.duplicate_of is not None,
+    )
+
+
+def triage(state: CreationState, context: Context) -> Move:
+    """The table's rows on the design, before anything costly is done."""
+    decision, reason = decide(design_facts(state), state.round)
+    if reason is None:
+        return Move(f"to {state.route}")
+    objection = objection_to_design(state, reason)
+    if decision == "kill":
+        state.decision, state.outcome = decision, Outcome(reason=reason, message=objection)
+        return Move("kill", objection)
+    state.reworked = state.invalid or criticised_draft(state)
+    state.round, state.design, state.invalid, state.findings, state.files = 1, None, None, None, {}
+    return Move(f"rework {state.route}", objection)
+
+
+def criticised_draft(state: CreationState) -> Draft:
+    assert state.design and state.findings
+    objections = [f"{finding.severity}: {finding.issue} {finding.suggestion}".strip() for finding in state.findings]
+    return Draft(text=state.design.text, objections=objections, design=state.design, findings=state.findings)
+
+
+def objection_to_design(state: CreationState, reason: Reason) -> Message:
+    if state.invalid:
+        return say("The model's design could not be used. {problem}", problem=" ".join(state.invalid.objections))
+    if reason == Reason.NEAR_DUPLICATE:
+        return say("It is nearly the same game as {title}.", title=state.duplicate_of or "")
+    findings = state.findings or []
+    issues = " ".join(finding.issue for finding in findings if finding.severity == worst(findings))
+    if reason == Reason.UNSAFE_PROMPT:
+        return say("The review found the idea unsafe or unfit for young players: {issues}", issues=issues)
+    return say("The review sent the design back: {issues}", issues=issues)
+
+
+def final_decision(state: CreationState, context: Context) -> Move:
+    """The whole table, now that the game has been played."""
+    build = state.build
+    runnable = is_runnable(state)
+    stored = build and BUNDLE in build.artifacts and context.store.read(build.step, BUNDLE)
+    swapped = bool(
+        build
+        and build.verdict.checksum
+        and checksum((stored or b"").decode(errors="replace")) != build.verdict.checksum
+    )
+    facts = replace(design_facts(state), infra=swapped, not_runnable=not runnable)
+    state.decision, reason = decide(facts, state.round)
+    if state.decision == "accept":
+        state.outcome = Outcome(message=say("The game passed its checks."))
+        return Move("accept")
+    if state.decision == "kill":
+        state.outcome = loop.gave_up_outcome(state)
+        return Move("kill", state.outcome.message)
+    assert build
+    # The run stops here, and when it is run again the edge leads to a fresh play of the same files.
+    begin_attempt(state, build.files)
+    state.outcome = Outcome(reason=reason, message=say("The stored bundle is not the one that was played."), infra=True)
+    return Move(f"infra {state.route}", state.outcome.message)
+
+
+def is_runnable(state: CreationState) -> bool:
+    must_win = state.route == "starter"
+    return state.build is not None and not loop.failure_of(state.build.verdict, must_run=True, must_win=must_win)

@@ -1,0 +1,50 @@
+"""Whether a game is accepted, reworked or killed: plain code over what was seen, as one table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from generation.findings import Severity
+from generation.outcome import Reason
+from generation.state import Decision
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Before the game is built only the first three are known, and "accept" means "go on"."""
+
+    invalid: bool
+    worst_finding: Severity | None
+    duplicate: bool
+    infra: bool = False
+    not_runnable: bool = False
+
+
+@dataclass(frozen=True)
+class Row:
+    case: str
+    applies: Callable[[Facts], bool]
+    # By round. A design has one rework in all, so round 1 never gives another.
+    decisions: tuple[Decision, Decision]
+    reason: Reason | None
+
+
+TABLE = (
+    Row("design or config invalid", lambda facts: facts.invalid, ("rework", "kill"), Reason.CONFIG_INVALID),
+    Row("any P0", lambda facts: facts.worst_finding == "P0", ("kill", "kill"), Reason.UNSAFE_PROMPT),
+    Row("a near-duplicate in the batch", lambda facts: facts.duplicate, ("kill", "kill"), Reason.NEAR_DUPLICATE),
+    Row("any P1", lambda facts: facts.worst_finding == "P1", ("rework", "kill"), Reason.DESIGN_REJECTED),
+    Row(
+        "the bundle played is not the one stored",
+        lambda facts: facts.infra,
+        ("infra", "infra"),
+        Reason.CHECKSUM_MISMATCH,
+    ),
+    Row("not runnable", lambda facts: facts.not_runnable, ("kill", "kill"), Reason.NOT_RUNNABLE),
+    Row("otherwise", lambda facts: True, ("accept", "accept"), None),
+)
+
+
+def decide(facts: Facts, round: int) -> tuple[Decision, Reason | None]:
+    """The first row that applies. A failure of the harness or the gateway never gets here: it halts the run as infra."""
+    row = next(row for row in TABLE if row.applies(facts))
+    return row.decisions[round], row.reason

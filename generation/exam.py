@@ -1,0 +1,112 @@
+"""The checks that code sets every generated game, and the rule that no reply may weaken a game's checks."""
+
+from typing import Any
+
+from harness.messages import say
+from harness.spec import (
+    AimFire,
+    Assertion,
+    ControlCheck,
+    DragAiming,
+    FlapToGap,
+    PaddleIntercept,
+    PlaySpec,
+    SeekX,
+    SpecError,
+    TapPairs,
+    TapTargets,
+)
+from harness.verdict import View
+
+PROGRESS = Assertion(path="score", op="increased")
+CONTRACT_FIELDS = ("phase", "score", "won")
+
+
+def impose_exam(spec: PlaySpec) -> PlaySpec:
+    """Add the checks that follow from the driver. Raise SpecError for those that only the designer can name."""
+    if not spec.driver and not spec.inputs:
+        raise SpecError(say("play-spec.json: driver is missing, so the bot cannot play."))
+    required: dict[str, Any] = {"expect_latch": True, "expect_beats_idle": True}
+    if not any(check.implies(PROGRESS) for check in spec.assert_after_play):
+        required["assert_after_play"] = [PROGRESS, *spec.assert_after_play]
+    control = spec.control_check
+    if not control and isinstance(spec.driver, PaddleIntercept | SeekX):
+        if not (isinstance(spec.driver, SeekX) and spec.driver.player_path):
+            raise SpecError(say('play-spec.json: the pointer steers, so controlCheck is needed, as in "player.x".'))
+        control = required["control_check"] = ControlCheck.model_validate({"path": f"{spec.driver.player_path}.x"})
+    things = [*spec.visible, *aimed_at(spec), *owner(control.path if control else None)]
+    if not things:
+        raise SpecError(
+            say(
+                "play-spec.json: visible must name what the player steers or aims at, as paths to objects with x and y."
+            )
+        )
+    return spec.model_copy(update={**required, "visible": list(dict.fromkeys(things))})
+
+
+def aimed_at(spec: PlaySpec) -> list[str]:
+    match spec.driver:
+        case TapTargets(targets_path=path) | AimFire(targets_path=path) | TapPairs(cards_path=path):
+            return [path]
+        case DragAiming(from_path=source, target_path=target):
+            return [source, target]
+        case PaddleIntercept(ball_path=path) | FlapToGap(player_path=path):
+            return owner(path)
+        case SeekX(target_path=target, hazards_path=hazards, player_path=player):
+            return [*owner(target), *filter(None, (hazards, player))]
+    return []
+
+
+def owner(path: str | None) -> list[str]:
+    """The thing whose coordinate a path is: "ball" for "ball.x"."""
+    return [path[:-2]] if path and path.endswith((".x", ".y")) else []
+
+
+def weakenings(old: PlaySpec, new: PlaySpec, view: View | None = None) -> list[str]:
+    """How `new` checks less than `old`. Paths may be mended; an assertion's only if the last `view` lacked it."""
+    found = dropped_assertions(old, new, view)
+    if old.expect_latch and not new.expect_latch:
+        found.append("expectLatch is turned off")
+    if old.expect_beats_idle and not new.expect_beats_idle:
+        found.append("expectBeatsIdle is turned off")
+    if old.control_check and not new.control_check:
+        found.append("controlCheck is dropped")
+    if old.control_check and new.control_check and new.control_check.within_ms > old.control_check.within_ms:
+        found.append("controlCheck.withinMs is raised")
+    for name, before, after in (
+        ("visible", old.visible, new.visible),
+        ("exportState", old.export_state, new.export_state),
+    ):
+        # The contract's own fields are always there, so they cannot stand in for a path of the game's.
+        if len(set(after).difference(CONTRACT_FIELDS)) < len(set(before).difference(CONTRACT_FIELDS)):
+            found.append(f"{name} drops {', '.join(path for path in before if path not in after)}")
+    # No prefix means that any call counts, as the empty prefix does.
+    allowed = tuple(old.expected_engine_call_prefixes or [""])
+    if not all(prefix.startswith(allowed) for prefix in new.expected_engine_call_prefixes or [""]):
+        found.append("expectedEngineCallPrefixes accepts more calls")
+    return found
+
+
+def dropped_assertions(old: PlaySpec, new: PlaySpec, view: View | None) -> list[str]:
+    old_paths = {check.path for check in old.assert_after_play}
+    moved = [check for check in new.assert_after_play if check.path not in (*old_paths, *CONTRACT_FIELDS)]
+    found = []
+    for check in old.assert_after_play:
+        if any(other.implies(check) for other in new.assert_after_play):
+            continue
+        stand_ins = [other for other in moved if other.implies(check.model_copy(update={"path": other.path}))]
+        if stand_ins and view is not None and check.path not in CONTRACT_FIELDS and not has_path(view, check.path):
+            moved.remove(stand_ins[0])
+        else:
+            found.append(f'the assertion "{check.path} {check.op}" is dropped or loosened')
+    return found
+
+
+def has_path(value: Any, path: str) -> bool:
+    for key in path.split("."):
+        if isinstance(value, list):
+            value = {"length": len(value), **{str(at): item for at, item in enumerate(value)}}
+        if not isinstance(value, dict) or key not in value:
+            return False
+        value = value[key]
+    return True

@@ -1,0 +1,60 @@
+"""Finds the fenced blocks in a reply, also where a model nested them, joined them or left them open."""
+
+import re
+from dataclasses import dataclass, field
+
+FENCE = re.compile(r"\s*(?P<mark>`{3,}|~{3,})\s*(?P<info>[^`]*)")
+# Each of these puts a fence on a line of its own.
+JOINED = (
+    (re.compile(r"^```[ \t]*(```\w[^`\n]*)$", re.MULTILINE), r"```\n\1"),
+    (re.compile(r"^```[ \t]*((?:#|\*\*).*)$", re.MULTILINE), r"```\n\1"),
+    (re.compile(r"^([^`\n]*[;}\]])[ \t]*(`{3,})[ \t]*$", re.MULTILINE), r"\1\n\2"),
+    (re.compile(r"^(?![ \t]*(?://|/?\* ))(.*[^`\s])[ \t]*(```\w+)[ \t]*$", re.MULTILINE), r"\1\n\2"),
+)
+OPEN_COMMENT = re.compile(r"^\s*/\*(?!.*\*/)", re.MULTILINE | re.DOTALL)
+WRAPPERS = ("markdown", "md")
+
+
+@dataclass
+class Block:
+    mark: str
+    info: str
+    # The lines between the previous block and this one.
+    lead: list[str]
+    lines: list[str] = field(default_factory=list)
+    closed: bool = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    def is_ended_by(self, mark: str) -> bool:
+        """A shorter fence, or one inside a comment, is part of the code."""
+        return mark.startswith(self.mark) and not OPEN_COMMENT.search(self.text)
+
+
+def find_blocks(reply: str) -> list[Block]:
+    reply = reply.replace("\r\n", "\n")
+    for pattern, apart in JOINED:
+        reply = pattern.sub(apart, reply)
+    blocks: list[Block] = []
+    prose: list[str] = []
+    block: Block | None = None
+    for line in reply.split("\n"):
+        fence = FENCE.fullmatch(line)
+        mark, info = (fence["mark"], fence["info"].strip()) if fence else ("", "")
+        if block and info and not block.info and not any(row.rstrip().endswith((";", "}")) for row in block.lines):
+            # A bare fence with no code in it, around a labelled one, only wraps the reply.
+            prose, block = block.lead + blocks.pop().lines, None
+        if block and block.is_ended_by(mark):
+            block.closed, block = True, None
+            if not info:
+                continue
+        if block:
+            block.lines.append(line)
+        elif not fence:
+            prose.append(line)
+        elif info.lower() not in WRAPPERS:
+            block, prose = Block(mark, info, prose), []
+            blocks.append(block)
+    return [block for block in blocks if block.text.strip()]

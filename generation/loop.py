@@ -1,0 +1,155 @@
+"""Build, play and repair: the loop that creating a game and changing one share."""
+
+from typing import TypeVar
+
+from generation.context import Context
+from generation.examples import kit
+from generation.graph import Move, Node
+from generation.listing import show_files
+from generation.outcome import Outcome, Reason
+from generation.progress import GateJudged, ShotTaken
+from generation.prompts import render
+from generation.replies import take_reply
+from generation.runnable import why_not_runnable
+from generation.soft_check import soft_check
+from generation.state import Attempt, Build, Failure, LoopState
+from generation.store import BUNDLE
+from harness.messages import Message, say
+from harness.validate import InvalidGame
+from harness.verdict import GATE_NAMES, Verdict
+
+L = TypeVar("L", bound=LoopState)
+
+MENDING = {
+    "extract": say("incomplete files"),
+    "validate": say("code that breaks the rules"),
+    "build": say("a build error"),
+    "play": say("a round that does not run to its end"),
+    "proof": say("a change that did not take effect"),
+}
+
+
+def loop_nodes(*, passed: str, gave_up: str) -> dict[str, Node[L]]:
+    """Enter at "build" once an attempt has begun."""
+    failing = {"failed": "repair", "gave up": gave_up}
+    return {
+        "build": Node(say("Building"), build, {"built": "play", **failing}),
+        "play": Node(say("Playing"), play, {"passed": passed, **failing}),
+        "repair": Node(repair_title, repair, {"written": "build"}),
+    }
+
+
+def build(state: LoopState, context: Context) -> Move:
+    if failure := state.failure:
+        return fail(state, failure)
+    try:
+        context.judge.build(state.files)
+    except InvalidGame as error:
+        feedback = "\n".join(map(str, error.problems))
+        return fail(state, Failure(stage=error.stage, summary=error.message, feedback=feedback))
+    return Move("built")
+
+
+def play(state: LoopState, context: Context) -> Move:
+    verdict, artifacts = judge(state, context)
+    state.attempts[-1].step = state.step
+    if failure := failure_of(verdict, must_run=state.generated):
+        move = fail(state, failure)
+        return Move(move.edge, move.note, artifacts)
+    return Move("passed", gate_count(verdict), artifacts)
+
+
+def judge(state: LoopState, context: Context) -> tuple[Verdict, dict[str, bytes]]:
+    """Have the files played. The step that calls this must store the artifacts."""
+    judgement = context.judge.judge(
+        state.files,
+        seed=state.seed,
+        on_gate=lambda letter, gate: context.progress(GateJudged(letter, gate)),
+        on_shot=lambda name, png: context.progress(ShotTaken(name, png)),
+    )
+    artifacts = judgement.evidence | ({BUNDLE: judgement.bundle.encode()} if judgement.bundle else {})
+    state.build = Build(step=state.step, files=state.files, verdict=judgement.verdict, artifacts=list(artifacts))
+    return judgement.verdict, artifacts
+
+
+def gate_count(verdict: Verdict) -> Message:
+    statuses = [gate.status for gate in verdict.gates.values()]
+    return say(
+        "Gates passed: {passed}. Skipped: {skipped}.", passed=statuses.count("pass"), skipped=statuses.count("skip")
+    )
+
+
+def failure_of(verdict: Verdict, *, must_run: bool, must_win: bool = False) -> Failure | None:
+    if gates := verdict.failed_gates:
+        first = gates[0]
+        summary = say(
+            "Gate {letter} ({name}): {detail}",
+            letter=first,
+            name=GATE_NAMES[first],
+            detail=verdict.gates[first].message,
+        )
+        return Failure(stage=verdict.stage, summary=summary, feedback=verdict.feedback, gates=gates)
+    if not verdict.passed:
+        return Failure(stage=verdict.stage, summary=verdict.problems[0], feedback=verdict.feedback)
+    if must_run and (faults := why_not_runnable(verdict, must_win=must_win)):
+        return Failure(stage="play", summary=faults[0], feedback="\n".join(map(str, faults)))
+    return None
+
+
+def fail(state: LoopState, failure: Failure) -> Move:
+    """End the attempt. The edge is "failed" while a repair is worth trying, and then "gave up"."""
+    state.attempts[-1].failure = failure
+    hopeless = state.repairs >= state.max_repairs or is_stuck(state.attempts)
+    return Move("gave up" if hopeless else "failed", failure.summary)
+
+
+def is_stuck(attempts: list[Attempt]) -> bool:
+    """The same code failed in the same way before. A refusal that the model has not yet heard of is worth a try."""
+    *earlier, last = (
+        (attempt.source_hash, attempt.refusals, failure.stage, failure.gates or failure.feedback)
+        for attempt in attempts
+        if (failure := attempt.failure)
+    )
+    return last in earlier
+
+
+def gave_up_outcome(state: LoopState) -> Outcome:
+    assert state.failure
+    problem = state.failure.summary
+    if not state.repairs:
+        message = say("The game did not pass its checks. {problem}", problem=problem)
+    elif is_stuck(state.attempts):
+        message = say("Repairs stopped because the same code failed in the same way again. {problem}", problem=problem)
+    else:
+        message = say("The game still failed after {count} repairs. {problem}", count=state.repairs, problem=problem)
+    return Outcome(reason=Reason.NOT_RUNNABLE, message=message)
+
+
+def repair_title(state: LoopState) -> Message:
+    assert state.failure
+    what = MENDING[state.failure.stage]
+    if gates := state.failure.gates:
+        what = say("gate {letter} ({name})", letter=gates[0], name=GATE_NAMES[gates[0]])
+    return say("Repair {number}: mending {what}", number=state.repairs + 1, what=what)
+
+
+def repair(state: LoopState, context: Context) -> Move:
+    prompt = render(
+        "fix",
+        brief=state.brief,
+        files=show_files(state.files),
+        kit=[name for name, text in state.files.items() if kit().get(name) == text],
+        writable=state.writable,
+        attempts=state.attempts,
+        # A change to an existing game must not wander off into tidying it.
+        advice=soft_check(state.files) if state.generated else [],
+    )
+    reply = context.ask("fix", prompt)
+    state.repairs += 1
+    return Move("written", written_note(take_reply(state, reply)))
+
+
+def written_note(attempt: Attempt) -> Message:
+    if not attempt.changed:
+        return say("No file changed.")
+    return say("Wrote {files}. {explanation}", files=", ".join(attempt.changed), explanation=attempt.explanation)

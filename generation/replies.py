@@ -1,0 +1,85 @@
+"""Applies a model's files to the project, as far as they may be applied."""
+
+from generation.exam import impose_exam, weakenings
+from generation.examples import kit
+from generation.extract import extract_files
+from generation.gatespec import read_gatespec
+from generation.listing import PLACEHOLDER, restore_urls
+from generation.scripts import reachable
+from generation.state import Attempt, Failure, LoopState
+from harness.messages import Message, say
+from harness.project import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files, source_hash
+from harness.spec import SpecError
+
+NO_FILES = say('The reply holds no file. Each file must be a line "### name.js" followed by one fenced block.')
+
+
+def begin_attempt(state: LoopState, files: Files) -> Attempt:
+    changed = [name for name, text in files.items() if state.files.get(name) != text]
+    attempt = Attempt(step=state.step, source_hash=source_hash(files), changed=changed)
+    state.files = files
+    state.attempts.append(attempt)
+    return attempt
+
+
+def take_reply(state: LoopState, reply: str) -> Attempt:
+    """Begin an attempt. A file that is refused keeps its old text, and the next repair is told why."""
+    found = extract_files(reply, state.files)
+    written = {name: restore_urls(text, state.files) for name, text in found.files.items()}
+    incomplete = found.incomplete | {
+        name: "it has a data:placeholder that it was not given" for name in written if PLACEHOLDER.search(written[name])
+    }
+    # Models repeat files that they did not change, and lose their line ends on the way.
+    written = {
+        name: text
+        for name, text in written.items()
+        if name not in incomplete
+        and text.strip().splitlines() != state.files.get(name, "").strip("\ufeff \r\n").splitlines()
+    }
+    locked = [name for name in written if state.writable is not None and name not in state.writable]
+    refusals = [f"{name} was not used: only {', '.join(state.writable or [])} may change." for name in locked]
+    written = {name: text for name, text in written.items() if name not in locked}
+    if SPEC_FILE in written:
+        try:
+            written[SPEC_FILE] = mend_spec(state, written[SPEC_FILE])
+        except SpecError as error:
+            del written[SPEC_FILE]
+            refusals.append(f"{SPEC_FILE} was not used. {error.message}")
+
+    attempt = begin_attempt(state, assemble(state, written))
+    attempt.explanation, attempt.refusals = found.explanation, refusals
+    if problems := extraction_problems(state.files, incomplete) if found.files or incomplete else [NO_FILES]:
+        attempt.failure = Failure(stage="extract", summary=problems[0], feedback="\n".join(map(str, problems)))
+    return attempt
+
+
+def mend_spec(state: LoopState, text: str) -> str:
+    """Raise SpecError for a spec that cannot be read, or that checks less than the one it replaces."""
+    spec = read_gatespec(text)
+    if state.generated:
+        spec = impose_exam(spec)
+    played = state.build and state.build.verdict.bot
+    if state.exam and (weaker := weakenings(state.exam, spec, played.view if played else None)):
+        raise SpecError(
+            say("Its paths and driver may be mended, but its checks may not get weaker: {how}.", how="; ".join(weaker))
+        )
+    state.exam = spec
+    return spec.to_json()
+
+
+def assemble(state: LoopState, written: Files) -> Files:
+    """Add the kit's files that a new game imports, and leave out new files that nothing imports."""
+    files = state.files | written
+    if state.generated:
+        files |= {name: text for name, text in kit().items() if name not in files}
+    used = reachable(files, [*REQUIRED_FILES, BOT_FILE, *state.files])
+    return {name: text for name, text in files.items() if name in used}
+
+
+def extraction_problems(files: Files, incomplete: dict[str, str]) -> list[Message]:
+    problems = [
+        say("{name} was not used: {why}. Write the whole file.", name=name, why=why) for name, why in incomplete.items()
+    ]
+    if missing := [name for name in REQUIRED_FILES if name not in files and name not in incomplete]:
+        problems.append(say("These files are missing: {names}.", names=", ".join(missing)))
+    return problems

@@ -1,0 +1,56 @@
+"""The verdict on a whole job: what was decided, and on what grounds."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from generation.deciding import NOT_REVIEWED, is_runnable
+from generation.findings import Finding, Opinion
+from generation.llm import Call
+from generation.outcome import Outcome
+from generation.soft_check import soft_check
+from generation.state import CreationState
+from harness.messages import Message, say
+from harness.verdict import Record, Verdict
+
+
+class Report(Record):
+    format: Literal[1] = 1
+    decision: Literal["accept", "kill", "infra"]
+    reason: str | None = Field(description="The code of a kill or an infra failure.")
+    structure_ok: bool = Field(description="The design, or the starter's settings, passed the schema check.")
+    runnable_ok: bool
+    play_report: Verdict | None
+    reviewed: bool = Field(description="False means not reviewed, and such a game is never approved automatically.")
+    findings: list[Finding]
+    reasons: list[Message]
+    round: Literal[0, 1]
+    trace_id: str
+    prompt_versions: dict[str, int]
+    repairs: int
+    panel: dict[str, Opinion]
+    advice: list[str] = Field(description="What the soft check found. It never fails a game.")
+
+
+def make_report(state: CreationState, outcome: Outcome, calls: list[Call]) -> Report:
+    reasons = [outcome.message]
+    if state.without_model:
+        reasons.append(NOT_REVIEWED)
+    if not state.fits_idea:
+        reasons.append(say("No starter plays as the idea asks; this is only the nearest."))
+    return Report(
+        decision="accept" if outcome.succeeded else "infra" if outcome.infra else "kill",
+        reason=outcome.reason,
+        structure_ok=state.design is not None,
+        runnable_ok=is_runnable(state),
+        play_report=state.build.verdict if state.build else None,
+        reviewed=state.findings is not None,
+        findings=state.findings or [],
+        reasons=reasons,
+        round=state.round,
+        trace_id=state.request.trace_id,
+        prompt_versions={call.prompt_id: call.prompt_version for call in calls},
+        repairs=state.repairs,
+        panel=state.panel,
+        advice=soft_check(state.build.files) if state.build and state.route == "code" else [],
+    )

@@ -1,0 +1,51 @@
+"""Small questions about a script, answered from its syntax tree."""
+
+from harness.project import Files
+from harness.syntax import parse, text_of, walk
+
+
+def has_syntax_error(text: str) -> bool:
+    return parse(text).root_node.has_error
+
+
+def texts_of(text: str, *node_types: str) -> list[str]:
+    return [text_of(node) for node in walk(parse(text).root_node) if node.is_named and node.type in node_types]
+
+
+def comments(text: str) -> list[str]:
+    return texts_of(text, "comment")
+
+
+def string_literals(text: str) -> list[str]:
+    """As they are written, with their quotes."""
+    return texts_of(text, "string", "template_string")
+
+
+def exported_names(text: str) -> set[str]:
+    names = set()
+    for statement in parse(text).root_node.children:
+        if statement.type != "export_statement":
+            continue
+        if any(child.type in ("default", "*") for child in statement.children):
+            names.add(statement.children[1].type)
+            continue
+        holder = statement.child_by_field_name("declaration") or statement.named_children[0]
+        parts = [holder] if holder.child_by_field_name("name") else holder.named_children
+        names |= {text_of(part.child_by_field_name("alias") or part.child_by_field_name("name")) for part in parts}
+    return names - {""}
+
+
+def imported_files(text: str) -> list[str]:
+    sources = (statement.child_by_field_name("source") for statement in parse(text).root_node.children)
+    return [text_of(source)[1:-1].removeprefix("./") for source in sources if source]
+
+
+def reachable(files: Files, roots: list[str]) -> set[str]:
+    """The roots that exist, and every file that they import, however indirectly."""
+    found: set[str] = set()
+    waiting = list(roots)
+    while waiting:
+        if (name := waiting.pop()) in files and name not in found:
+            found.add(name)
+            waiting += imported_files(files[name])
+    return found

@@ -1,0 +1,46 @@
+"""Replies for the scripted model that take a job through each route."""
+
+import json
+
+from generation.examples import without_kit
+from generation.listing import show_files
+from generation.starters import STARTERS
+
+# The shortest round that a starter has, as the files that a model would write.
+GAME = without_kit(STARTERS["clicker"].project(STARTERS["clicker"].config(title="Balloon Pop", target=5)))
+SPEC = json.loads(GAME["play-spec.json"])
+CLEAN = {"findings": []}
+SHIP = {"score": 8, "matchesIdea": True, "verdict": "ship", "notes": "Clear and lively."}
+
+
+def design_reply(spec=SPEC, *, title="Balloon Pop", theme="a child pops balloons", example="clicker"):
+    return (
+        f"Title: {title}\nTheme: {theme}\nExample: {example}\nRules: tap five balloons before the time is up.\n\n"
+        f"```gatespec\n{json.dumps(spec)}\n```"
+    )
+
+
+def files_reply(files, explanation=""):
+    return f"{explanation}\n\n{show_files(files)}"
+
+
+def fill_reply(*, starter="clicker", subject="a child pops balloons", fits=True, **config):
+    return {
+        "starter": starter,
+        "fits": fits,
+        "subject": subject,
+        "config": {"title": "Balloon Pop", "target": 5, **config},
+    }
+
+
+def finding(severity, issue="It is about dogs, not balloons."):
+    return {"findings": [{"severity": severity, "issue": issue, "suggestion": "Follow the idea."}]}
+
+
+def code_route(**overrides):
+    script = {"design": design_reply(), "review": CLEAN, "code": files_reply(GAME)}
+    return script | {"player_text": SHIP, "player_vision": SHIP} | overrides
+
+
+def starter_route(**overrides):
+    return {"fill": fill_reply(), "review": CLEAN} | overrides
