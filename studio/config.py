@@ -76,6 +76,7 @@ class Config(BaseSettings):
     ninegate_plans_per_minute: int = Field(10, ge=1)
 
     ninegate_api_key: str = Field("", repr=False)
+    ninegate_yuan_per_dollar: float = Field(7.3, gt=0)
     ninegate_callback_secret: str = Field("", repr=False)
     ninegate_callback_origins: Origins = []
     ninegate_callback_signature_header: str = Field("X-Signature", pattern=HEADER_NAME)

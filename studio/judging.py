@@ -21,3 +21,9 @@ def make_judge() -> Judge:
 def shared_judge() -> Judge:
     with making:
         return make_judge()
+
+
+@cache
+def require_browser() -> None:
+    """Raise HarnessError unless games can be judged here. Once they can, this costs nothing."""
+    shared_judge().check_ready()

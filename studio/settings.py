@@ -29,6 +29,7 @@ BROWSER = config.ninegate_browser
 ASSET_ORIGINS = config.ninegate_asset_origins
 PLANS_PER_MINUTE = config.ninegate_plans_per_minute
 SERVICE_KEY = config.ninegate_api_key
+YUAN_PER_DOLLAR = config.ninegate_yuan_per_dollar
 CALLBACK_SECRET = config.ninegate_callback_secret
 CALLBACK_ORIGINS = config.ninegate_callback_origins
 CALLBACK_SIGNATURE_HEADER = config.ninegate_callback_signature_header

@@ -1,6 +1,7 @@
 """What a command does before it touches a model."""
 
 import logging
+import shutil
 
 import django
 from django.conf import settings
@@ -21,6 +22,12 @@ def set_up_django(*, quiet: bool = False) -> None:
 
     gateway()
     migrate()
+
+
+def redis_program() -> str:
+    if program := shutil.which("redis-server") or shutil.which("valkey-server"):
+        return program
+    raise ExplainedError(say("redis-server was not found. Install Redis, or set REDIS_URL."))
 
 
 def migrate() -> None:

@@ -30,6 +30,9 @@ class HasEvidence(models.Model):
         with default_storage.open(f"{self.evidence_folder}/{name}") as file:
             return bytes(file.read())
 
+    def all_evidence(self) -> dict[str, bytes]:
+        return {name: self.read_evidence(name) for name in self.evidence_names}
+
     def delete_evidence(self) -> None:
         if not self.evidence_folder:
             return

@@ -9,4 +9,5 @@ class JobsConfig(AppConfig):
     def ready(self) -> None:
         hooks.register_kind("create", "studio.jobs.kinds.run_create")
         hooks.register_kind("check", "studio.jobs.kinds.run_check")
-        hooks.run_beside_workers("studio.jobs.upkeep.keep_up")
+        hooks.run_beside_workers("studio.jobs.upkeep.sweep_forever")
+        hooks.run_beside_workers("studio.jobs.upkeep.tidy_forever")

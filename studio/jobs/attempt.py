@@ -32,6 +32,8 @@ class Attempt:
         self.lost = threading.Event()
         self._watch = watch
         self._step_number = job.steps.count() + 1
+        self._started: Event = {}
+        self._text = ""
 
     def context(self, *, turn: Turn = nullcontext, **extras: Any) -> Context:
         return Context(self.models(turn=turn), shared_judge(), self, self.progress, **extras)
@@ -105,21 +107,22 @@ class Attempt:
     def progress(self, event: progress.Event) -> None:
         self.check()
         self._watch(event)
-        if isinstance(event, progress.StepStarted):
-            self._step_number = event.number
-        if shown := describe(event):
-            announce(self.job.pk, shown | {"step": self._step_number})
+        match event:
+            case progress.StepStarted():
+                self._step_number, self._text = event.number, ""
+                self._started = {"type": "started", "node": event.node, "title": event.title.model_dump()}
+                self._announce(self._started)
+            case progress.TextWritten() if event.text != self._text:
+                # Watchers get only what is new. After a retry the model starts over, and so do they.
+                if not event.text.startswith(self._text):
+                    self._text = ""
+                    self._announce(self._started)
+                self._announce({"type": "text", "text": storable(event.text.removeprefix(self._text))})
+                self._text = event.text
+            case progress.GateJudged():
+                self._announce({"type": "gate", "letter": event.letter, "gate": event.gate.model_dump()})
+            case progress.ShotTaken():
+                self._announce({"type": "shot", "name": event.name, "png": base64.b64encode(event.png).decode()})
 
-
-def describe(event: progress.Event) -> Event | None:
-    """What is announced of a running step. A finished one is announced from its row."""
-    match event:
-        case progress.StepStarted():
-            return {"type": "started", "node": event.node, "title": event.title.model_dump()}
-        case progress.TextWritten():
-            return {"type": "text", "text": event.text}
-        case progress.GateJudged():
-            return {"type": "gate", "letter": event.letter, "gate": event.gate.model_dump()}
-        case progress.ShotTaken():
-            return {"type": "shot", "name": event.name, "png": base64.b64encode(event.png).decode()}
-    return None
+    def _announce(self, event: Event) -> None:
+        announce(self.job.pk, event | {"step": self._step_number})

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, JsonResponse
 from redis import RedisError
@@ -6,14 +8,18 @@ from studio.jobs.models import Controls
 from studio.jobs.queues import WORKERS_SEEN_KEY, redis
 
 
-def healthz(request: HttpRequest) -> JsonResponse:
-    """200 once the studio can take work: the database and Redis answer, and a worker has lately shown itself."""
+def health() -> dict[str, bool]:
+    """Whether the database and Redis answer, and a worker has lately shown itself."""
     parts = {"database": False, "redis": False, "workers": False}
-    try:
+    with suppress(DatabaseError):
         Controls.objects.exists()
         parts["database"] = True
+    with suppress(RedisError):
         parts["workers"] = bool(redis().exists(WORKERS_SEEN_KEY))
         parts["redis"] = True
-    except (DatabaseError, RedisError):
-        pass
+    return parts
+
+
+def healthz(request: HttpRequest) -> JsonResponse:
+    parts = health()
     return JsonResponse(parts, status=200 if all(parts.values()) else 503)

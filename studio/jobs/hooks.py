@@ -1,4 +1,4 @@
-"""How apps take part in jobs. They call these in `AppConfig.ready`, with dotted names that are imported on first use."""
+"""How apps take part in jobs. They call these in `AppConfig.ready`, with dotted names to be imported later."""
 
 KINDS: dict[str, str] = {}
 END_HOOKS: list[str] = []

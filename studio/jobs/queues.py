@@ -1,6 +1,7 @@
-"""RQ carries only the ids of queued jobs. What it loses, `upkeep` sends again."""
+"""RQ carries only tickets with the ids of queued jobs. What it loses, `upkeep` sends again."""
 
 import logging
+import secrets
 from functools import cache
 
 import django_rq
@@ -16,7 +17,9 @@ WORKERS_SEEN_KEY = "ninegate:workers-seen"
 
 @cache
 def connect(url: str) -> Redis:
-    return Redis.from_url(url, socket_connect_timeout=1, socket_timeout=2, retry=Retry(NoBackoff(), 1))
+    return Redis.from_url(
+        url, socket_connect_timeout=1, socket_timeout=2, retry=Retry(NoBackoff(), 1), max_connections=1000
+    )
 
 
 def redis() -> Redis:
@@ -28,19 +31,21 @@ def rq_queue(name: str) -> Queue:
     return django_rq.get_queue(name, connection=redis())
 
 
-def ticket_id(job_id: int) -> str:
-    return f"job-{job_id}"
-
-
-def enqueue(job_id: int, queue: str) -> None:
+def enqueue(job_id: int, queue: str, *, at_front: bool = False) -> None:
+    """A second ticket for a job does no harm: only one attempt can claim it."""
     try:
         rq_queue(queue).enqueue(
-            "studio.jobs.running.run_job",
+            "studio.jobs.worker.redeem",
             job_id,
-            job_id=ticket_id(job_id),
+            job_id=f"{job_id}-{secrets.token_hex(4)}",
+            at_front=at_front,
             job_timeout=-1,
             result_ttl=0,
             failure_ttl=60,
         )
     except RedisError as error:
         logger.warning("job %s waits in the database, since Redis is away: %s", job_id, error)
+
+
+def ticketed_jobs() -> set[int]:
+    return {int(ticket.partition("-")[0]) for name in settings.RQ_QUEUES for ticket in rq_queue(name).get_job_ids()}

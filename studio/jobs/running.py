@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import Error as DatabaseError
-from django.db import connection, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -98,7 +98,7 @@ def work(attempt: Attempt) -> Ending | None:
         return Ending(lifecycle.PAST_DEADLINE) if job.deadline and timezone.now() > job.deadline else None
     except (HarnessError, ModelError) as error:
         return Ending(outcome_of(error))
-    except DatabaseError:
+    except (OperationalError, InterfaceError):
         # Nothing can be stored now. The lease will lapse, and the job go on from its last step.
         logger.exception("%s lost the database", job)
         return None

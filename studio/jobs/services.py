@@ -166,7 +166,7 @@ def repeat(job: Job, steps: list[Step], *, charged: bool, terms: Terms | None) -
     if job.game and job.game.deleted_at:
         raise Refused("conflict", say("The game has been deleted."))
     for step in steps:
-        step.upload_evidence({name: step.read_evidence(name) for name in step.evidence_names})
+        step.upload_evidence(step.all_evidence())
     same_terms = Terms(
         model=job.model,
         max_calls=job.max_calls,

@@ -1,0 +1,112 @@
+import shutil
+import subprocess
+import tempfile
+import uuid
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import django
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection
+from redis import RedisError
+
+from generation.llm import Gateway, Models
+from harness import toolchain
+from harness.messages import ExplainedError, say
+from studio.judging import shared_judge
+from studio.startup import migrate, redis_program
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has none."""
+
+
+def try_esbuild() -> str:
+    toolchain.script("host")
+    return f"version {toolchain.esbuild('--version', folder=Path(tempfile.gettempdir())).stdout.strip()}"
+
+
+def try_browser() -> str:
+    shared_judge().check_ready()
+    return "it opens a page"
+
+
+def try_fonts() -> str:
+    if not shutil.which("fc-list"):
+        return "not checked, as there is no fc-list"
+    for script, pattern, package in (
+        ("emoji", ":charset=1f41f", "fonts-noto-color-emoji"),
+        ("Chinese", ":lang=zh-cn", "fonts-wqy-microhei"),
+    ):
+        if not subprocess.run(["fc-list", pattern], capture_output=True, timeout=60).stdout:
+            message = say(
+                "No font has {script}, so games show boxes. Install {package}.", script=script, package=package
+            )
+            raise ExplainedError(message)
+    return "emoji and Chinese"
+
+
+def try_redis() -> str:
+    from studio.jobs.queues import redis
+
+    if settings.PRIVATE_REDIS_SOCKET:
+        subprocess.run([redis_program(), "--version"], capture_output=True, check=True, timeout=60)
+        return f"serve starts {redis_program()} on a private socket"
+    try:
+        redis().ping()
+    except RedisError as error:
+        raise ExplainedError(say("It does not answer ({cause}). Check REDIS_URL.", cause=str(error))) from None
+    return "REDIS_URL answers"
+
+
+def try_database() -> str:
+    migrate()
+    return f"{connection.display_name}, {connection.settings_dict['NAME']}"
+
+
+def try_storage() -> str:
+    try:
+        name = default_storage.save(f"doctor-{uuid.uuid4().hex}", ContentFile(b"ninegate"))
+        default_storage.delete(name)
+    except Exception as error:  # Each storage backend has errors of its own.
+        raise ExplainedError(say("It cannot be written ({cause}). Check NINEGATE_STORAGE.", cause=str(error))) from None
+    return "it can be written"
+
+
+def try_model(gateway: Gateway, name: str) -> str:
+    call = Models(gateway, choice=name).ping()
+    price = "its price is unknown" if call.cost_dollars is None else "its price is known"
+    return " ".join([f"it answered in {call.duration_ms / 1000:.1f} s; {price}.", *map(str, call.warnings)])
+
+
+def report(name: str, trial: Callable[[], str]) -> bool:
+    try:
+        print(f"ok    {name}: {trial()}", flush=True)
+    except ExplainedError as error:
+        print(f"FAIL  {name}: {error.message}", flush=True)
+        return False
+    return True
+
+
+def run(arguments: Namespace) -> int:
+    django.setup()
+    from studio.jobs.calls import gateway
+
+    trials: dict[str, Callable[[], str]] = {
+        "esbuild": try_esbuild,
+        "browser": try_browser,
+        "fonts": try_fonts,
+        "Redis": try_redis,
+        "database": try_database,
+        "storage": try_storage,
+    }
+    results = [report(name, trial) for name, trial in trials.items()]
+    if configured := gateway():
+        results += [report(f"model {name}", partial(try_model, configured, name)) for name in configured.routes.models]
+    else:
+        print("none  model: games are made from starters. NINEGATE_MODEL and OPENAI_BASE_URL connect one.")
+    return 0 if all(results) else 1

@@ -1,0 +1,44 @@
+"""Everything that CI checks. With arguments, only pytest, which is given them."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from pathlib import Path
+
+from harness.messages import ExplainedError, say
+from studio.paths import CHECKOUT
+
+TOOLS = Path(sys.executable).parent
+DJANGO = [sys.executable, "-m", "django"]
+CHECKS = {
+    "Ruff lint": [f"{TOOLS}/ruff", "check"],
+    "Ruff format": [f"{TOOLS}/ruff", "format", "--check"],
+    "JavaScript lint": ["node_modules/.bin/oxlint", "--deny-warnings"],
+    "import direction": [f"{TOOLS}/lint-imports", "--no-logo"],
+    "Django's checks": [*DJANGO, "check", "--fail-level", "WARNING", "--settings", "tests.settings"],
+    "missing migrations": [*DJANGO, "makemigrations", "--check", "--dry-run", "--settings", "tests.settings"],
+    "mypy": [f"{TOOLS}/mypy"],
+    "pytest": [f"{TOOLS}/pytest", "-q", "-n", "3", "--dist", "worksteal"],
+}
+
+
+def run(arguments: Namespace) -> int:
+    if CHECKOUT is None:
+        raise ExplainedError(say("The tests are not installed with the package. Run ./run test in a checkout."))
+    checks = {"pytest": [f"{TOOLS}/pytest", *arguments.rest]} if arguments.rest else CHECKS
+    failed = []
+    # mypy loads the real settings, and must not touch the developer's data by it.
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"NINEGATE_DATA_DIR": folder}
+        del environment["DJANGO_SETTINGS_MODULE"]
+        for name, command in checks.items():
+            print(f"== {name}", flush=True)
+            began = time.monotonic()
+            status = subprocess.run(command, cwd=CHECKOUT, env=environment).returncode
+            print(f"== {name} {'FAILED' if status else 'passed'} in {time.monotonic() - began:.0f} s\n", flush=True)
+            failed += [name] if status else []
+    print(f"Failed: {', '.join(failed)}." if failed else "Everything passed.")
+    return 1 if failed else 0

@@ -1,0 +1,73 @@
+"""Keeps the queues true to the database, and lets old evidence go. Any number of machines may do it at once."""
+
+import logging
+import threading
+from contextlib import suppress
+from datetime import timedelta
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+from redis import RedisError
+
+from studio.jobs import lifecycle
+from studio.jobs.lifecycle import Ending
+from studio.jobs.models import Controls, Job, Step
+from studio.jobs.queues import WORKERS_SEEN_KEY, enqueue, redis, ticketed_jobs
+
+logger = logging.getLogger(__name__)
+SWEEP_SECONDS = 1
+TIDY_SECONDS = 3600
+
+
+def recover_jobs() -> None:
+    """End what is past its deadline, and take jobs back from workers that died or stalled."""
+    for job_id in list(Job.objects.active().filter(deadline__lt=timezone.now()).values_list("id", flat=True)):
+        lifecycle.end(Job.objects.filter(pk=job_id), Ending(lifecycle.PAST_DEADLINE))
+    for job in Job.objects.light().filter(lifecycle.unattended(), status=Job.Status.RUNNING):
+        abandoned = lifecycle.held_by(job).filter(lifecycle.unattended())
+        if job.lost_attempts + 1 >= lifecycle.MAX_LOST_ATTEMPTS:
+            lifecycle.end(abandoned, Ending(lifecycle.WORKER_LOST))
+        elif lifecycle.release(abandoned, lost=True):
+            logger.warning("%s lost its worker and is queued again", job)
+
+
+def refill_queues() -> None:
+    """Send a ticket for each queued job that has none. One that has run before goes first."""
+    if Controls.load().paused:
+        return
+    queued = Job.objects.filter(lifecycle.unattended(), status=Job.Status.QUEUED)
+    if waiting := list(queued.order_by("id").values_list("id", "queue", "attempt")):
+        ticketed = ticketed_jobs()
+        for job_id, queue, attempt in waiting:
+            if job_id not in ticketed:
+                enqueue(job_id, queue, at_front=attempt > 0)
+
+
+def purge_evidence() -> None:
+    """Past the retention period, a job that made nothing keeps only its log, its verdicts and its calls."""
+    if (days := Controls.load().retention_days) is None:
+        return
+    expired = Step.objects.exclude(state="").filter(
+        job__status__in=(Job.Status.FAILED, Job.Status.CANCELLED),
+        job__finished_at__lt=timezone.now() - timedelta(days=min(days, 36500)),
+    )
+    for step in list(expired.only("evidence_folder", "evidence_names")):
+        step.delete_evidence()
+        step.state = ""
+        step.save(update_fields=["evidence_folder", "evidence_names", "state"])
+
+
+def sweep_forever(stop: threading.Event) -> None:
+    while not stop.is_set():
+        recover_jobs()
+        with suppress(RedisError):
+            redis().set(WORKERS_SEEN_KEY, 1, ex=lifecycle.LEASE_SECONDS)
+            refill_queues()
+        stop.wait(SWEEP_SECONDS)
+
+
+def tidy_forever(stop: threading.Event) -> None:
+    while not stop.is_set():
+        purge_evidence()
+        SessionStore.clear_expired()
+        stop.wait(TIDY_SECONDS)
