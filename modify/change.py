@@ -11,7 +11,7 @@ CORE_FILE = "core.js"
 ASSETS_FILE = "assets.js"
 LOGIC_FILE = "game-logic.js"
 MAX_WORDS = 2000
-MAX_EDITS = 50
+MAX_EDITS = 20
 
 EditKind = Literal["config", "level", "asset"]
 Category = Literal["config", "level", "asset", "behavior", "big-change", "unclear"]

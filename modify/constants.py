@@ -1,0 +1,141 @@
+"""A game's constants and pictures, with the labels and ranges that their comments give."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from PIL import ImageColor
+from pydantic import JsonValue
+from tree_sitter import Node
+
+from harness.literals import Literal, NotLiteral, asset_addresses, exported_values, read_literal
+from harness.messages import say
+from harness.project import Files
+from harness.syntax import parse, text_of, walk
+from modify.change import ASSETS_FILE, CORE_FILE, ChangeError, EditKind
+
+NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
+RANGE = re.compile(rf"\[\s*({NUMBER})\s*\.\.\s*({NUMBER})\s*\]")
+COLOUR = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})|(?:rgb|hsl)a?\([-\d.,%/ deg]+\)", re.IGNORECASE)
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Constant:
+    """An exported literal, or a part of one such as `TEXT.title`."""
+
+    id: str
+    literal: Literal
+    label: str
+    range: Range | None
+    comments_by_row: dict[int, Node]
+
+    @property
+    def value(self) -> JsonValue:
+        return self.literal.value
+
+    @property
+    def is_colour(self) -> bool:
+        """A bare `red` counts only where the name says so, since it may as well be a word that the game shows."""
+        named = re.search("colou?r", self.id, re.IGNORECASE)
+        return isinstance(self.value, str) and bool(COLOUR.fullmatch(self.value) or (named and is_colour(self.value)))
+
+    @cached_property
+    def parts(self) -> dict[str, "Constant"]:
+        return {key: self.part(key, literal) for key, literal in self.literal.parts.items()}
+
+    def part(self, key: str, literal: Literal) -> "Constant":
+        """A part on a line of its own may have its own comment. Otherwise it shares ours."""
+        own_rows = [row for row in rows_of(literal.node) if row not in rows_of(self.literal.node)]
+        label, limits = read_comment(self.comments_by_row, own_rows, literal.node)
+        if not label and self.label:
+            label = f"{self.label} · {int(key) + 1 if isinstance(self.value, list) else key}"
+        if not limits and self.range and (literal.parts or is_within(literal.value, self.range)):
+            limits = self.range
+        return Constant(f"{self.id}.{key}", literal, label, limits, self.comments_by_row)
+
+    def leaves(self) -> Iterator["Constant"]:
+        if not isinstance(self.value, list | dict):
+            yield self
+        for part in self.parts.values():
+            yield from part.leaves()
+
+    def find(self, id: str) -> "Constant | None":
+        if id == self.id:
+            return self
+        if not id.startswith(self.id + "."):
+            return None
+        return next(filter(None, (part.find(id) for part in self.parts.values())), None)
+
+
+def is_colour(text: str) -> bool:
+    return bool(COLOUR.fullmatch(text)) or text.lower() in ImageColor.colormap or text == "transparent"
+
+
+def is_within(value: JsonValue, limits: Range) -> bool:
+    return isinstance(value, int | float) and limits[0] <= value <= limits[1]
+
+
+def rows_of(node: Node) -> list[int]:
+    return [node.end_point.row, node.start_point.row]
+
+
+def read_comment(comments_by_row: dict[int, Node], rows: list[int], node: Node) -> tuple[str, Range | None]:
+    """The label and range in the first of these rows that has a comment after the node's start."""
+    comments = (comments_by_row[row] for row in rows if row in comments_by_row)
+    comment = next((comment for comment in comments if comment.start_byte > node.start_byte), None)
+    if not comment:
+        return "", None
+    text = text_of(comment)[2:].removesuffix("*/")
+    found = RANGE.search(text)
+    label = " ".join(RANGE.sub("", text).strip("*/").split())
+    if not found:
+        return label, None
+    low, high = sorted(map(float, found.groups()))
+    return label, (low, high)
+
+
+def read_constants(files: Files) -> dict[str, Constant]:
+    """The literals that core.js exports, by name. Computed constants are left out."""
+    return _read_core(files[CORE_FILE])
+
+
+# A form or a check looks up many constants of one source.
+@lru_cache(maxsize=16)
+def _read_core(source: str) -> dict[str, Constant]:
+    root = parse(source).root_node
+    comments = {node.start_point.row: node for node in walk(root) if node.type == "comment"}
+    values = list(exported_values(root))
+    last_on_row = {node.end_point.row: name for name, node in values}
+    constants = {}
+    for name, node in values:
+        rows = rows_of(node) if last_on_row[node.end_point.row] == name else []
+        with suppress(NotLiteral):
+            constants[name] = Constant(name, read_literal(node), *read_comment(comments, rows, node), comments)
+    return constants
+
+
+def read_assets(files: Files) -> dict[str, Constant]:
+    """The addresses in IMAGE_FILES by key, and BASE_URL."""
+    assets = {}
+    for id, node in asset_addresses(files[ASSETS_FILE]).items():
+        with suppress(NotLiteral):
+            assets[id] = Constant(id, read_literal(node), "", None, {})
+    return assets
+
+
+def find_constant(files: Files, kind: EditKind, id: str) -> Constant:
+    if kind == "asset":
+        assets = read_assets(files)
+        if id not in assets:
+            raise ChangeError(say("assets.js has no {name}. It has: {names}.", name=id, names=", ".join(assets)))
+        return assets[id]
+    name = id.partition(".")[0]
+    constants = read_constants(files)
+    if name in constants and (constant := constants[name].find(id)):
+        return constant
+    if name not in constants and name in dict(exported_values(parse(files[CORE_FILE]).root_node)):
+        raise ChangeError(say("{name} is computed in core.js, so it has no value to replace.", name=name))
+    raise ChangeError(say("core.js has no constant {name}.", name=id))

@@ -1,0 +1,47 @@
+"""Replace literals in place, leaving every other byte of the file alone."""
+
+from collections.abc import Iterator, Sequence
+
+from pydantic import JsonValue
+
+from harness.literals import Literal
+from harness.project import Files
+from harness.syntax import text_of
+from modify.change import Edit
+from modify.constants import find_constant
+from modify.literals import parts_of, same_shape, same_value, write_literal
+
+
+def apply_edits(files: Files, edits: Sequence[Edit]) -> Files:
+    """The project with these edits made. Values are not judged here; `modify.checks` does that."""
+    edited = dict(files)
+    for edit in edits:
+        source = edited[edit.file].encode()
+        target = find_constant(edited, edit.kind, edit.id).literal
+        replacements = sorted(differences(target, edit.value), key=lambda pair: pair[0].node.start_byte)
+        pieces, done = [], 0
+        for old, value in replacements:
+            pieces += [source[done : old.node.start_byte], rewrite(old, value).encode()]
+            done = old.node.end_byte
+        edited[edit.file] = b"".join([*pieces, source[done:]]).decode()
+    return edited
+
+
+def differences(old: Literal, value: JsonValue) -> Iterator[tuple[Literal, JsonValue]]:
+    """The smallest literals to replace, so that the layout and comments inside a list or object survive."""
+    if same_shape(old.value, value):
+        for key, part in parts_of(value).items():
+            yield from differences(old.parts[key], part)
+    elif not same_value(old.value, value):
+        yield old, value
+
+
+def rewrite(old: Literal, value: JsonValue) -> str:
+    """The value as source, with the old literal's quotes, line ends and indent."""
+    text = text_of(old.node)
+    quote = next((character for character in text if character in "'\""), "'")
+    if "\n" not in text:
+        return write_literal(value, quote)
+    last_line = text.rpartition("\n")[2]
+    indent = last_line[: len(last_line) - len(last_line.lstrip(" \t"))]
+    return write_literal(value, quote, ("\r\n" if "\r\n" in text else "\n") + indent)

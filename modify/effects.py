@@ -1,0 +1,100 @@
+"""What a new value does: the same seed and inputs are played with it and without it, and the two runs compared."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from harness.judge import Judge
+from harness.messages import Message, say
+from harness.project import Files
+from harness.validate import InvalidGame
+from harness.verdict import Moment, Record, Replay, RunName
+from modify.change import Edit
+from modify.edits import apply_edits
+from modify.literals import parts_of, same_shape, same_value
+
+FRAMES_PER_SECOND = 60
+MAX_MOVED = 5
+# The idle round is replayed only for a value that the bot's round did not show, such as the text for losing.
+RUNS: tuple[RunName, ...] = ("bot", "idle")
+NOTHING_TO_COMPARE = say("The game does not run without this value, so there was nothing to compare it with.")
+
+
+class Moved(Record):
+    """A part of the game's view that differed."""
+
+    path: str
+    old: JsonValue
+    new: JsonValue
+
+
+class Effect(Record):
+    name: str
+    seen_in: Literal["view", "picture", "engine"] | None = Field(None, description="Null if it was not reached.")
+    message: Message
+    run: RunName | None = None
+    frame: int | None = None
+    moved: list[Moved] = []
+
+
+def measure_effects(judge: Judge, before: Files, edits: Sequence[Edit], bundle: str, replay: Replay) -> list[Effect]:
+    """Each edit is compared with the game that has all the others, so that one cannot take credit for another."""
+    effects: dict[str, Effect] = {}
+    without = {}
+    for edit in edits:
+        try:
+            without[edit.id] = judge.build(apply_edits(before, [other for other in edits if other is not edit]))
+        except InvalidGame:
+            effects[edit.id] = Effect(name=edit.id, message=NOTHING_TO_COMPARE)
+    with ThreadPoolExecutor(2) as pool:
+        for run in RUNS:
+            if not without or run not in replay.runs:
+                continue
+            new = pool.submit(judge.retrace, bundle, replay, run=run)
+            olds = {name: pool.submit(judge.retrace, old, replay, run=run) for name, old in without.items()}
+            for name, old in olds.items():
+                if effect := compare_runs(name, run, old.result(), new.result()):
+                    effects[name] = effect
+                    del without[name]
+    unreached = say("Not reached: the bot's rounds were the same with the old value and the new.")
+    return [effects.get(edit.id) or Effect(name=edit.id, message=unreached) for edit in edits]
+
+
+def compare_runs(name: str, run: RunName, old: Sequence[Moment], new: Sequence[Moment]) -> Effect | None:
+    """The first difference in the view, or failing that in the picture, or in the calls to the engine."""
+    pairs = list(zip(old, new, strict=False))
+    if not pairs:
+        return Effect(name=name, message=NOTHING_TO_COMPARE)
+    for one, other in pairs:
+        if moved := list(islice(differences("", one.view, other.view), MAX_MOVED)):
+            message = say("With the same inputs, play first differs at {seconds} s.", seconds=seconds(one))
+            return Effect(name=name, seen_in="view", message=message, run=run, frame=one.frame, moved=moved)
+    for one, other in pairs:
+        if one.picture != other.picture:
+            message = say("Play is the same, and the picture first differs at {seconds} s.", seconds=seconds(one))
+            return Effect(name=name, seen_in="picture", message=message, run=run, frame=one.frame)
+    for one, other in pairs:
+        if one.engine != other.engine:
+            message = say("Play is the same, and sounds or effects first differ at {seconds} s.", seconds=seconds(one))
+            return Effect(name=name, seen_in="engine", message=message, run=run, frame=one.frame)
+    return None
+
+
+def seconds(moment: Moment) -> str:
+    return f"{moment.frame / FRAMES_PER_SECOND:.1f}"
+
+
+def differences(path: str, old: JsonValue, new: JsonValue) -> Iterator[Moved]:
+    if same_value(old, new):
+        return
+    if isinstance(old, list) and isinstance(new, list) and len(old) != len(new):
+        yield Moved(path=f"{path}.length", old=len(old), new=len(new))
+    elif same_shape(old, new) or (isinstance(old, dict) and isinstance(new, dict)):
+        old_parts, new_parts = parts_of(old), parts_of(new)
+        for key in old_parts | new_parts:
+            yield from differences(f"{path}.{key}" if path else key, old_parts.get(key), new_parts.get(key))
+    else:
+        yield Moved(path=path, old=old, new=new)

@@ -1,0 +1,112 @@
+"""Carry out a change: edit or rewrite, pass the gates in the loop that creation uses, then prove it."""
+
+from pydantic import Field
+
+from generation.context import Context
+from generation.examples import example_bots
+from generation.graph import END, Graph, Move, Node, run
+from generation.listing import show_files
+from generation.loop import fail, gave_up_outcome, loop_nodes, written_note
+from generation.outcome import Outcome, Reason
+from generation.prompts import render
+from generation.replies import begin_attempt, take_reply
+from generation.state import Failure, LoopState
+from harness.messages import say
+from harness.project import SPEC_FILE, Files
+from harness.spec import SpecError, parse_spec
+from harness.verdict import Replay
+from modify.change import Change
+from modify.edits import apply_edits
+from modify.effects import measure_effects
+from modify.proof import Proof, prove_sources
+
+NOT_PROVEN = "change_not_proven"
+MAX_REPAIRS = 3
+
+
+class ChangeState(LoopState):
+    change: Change
+    base: Files
+    parent_hash: str = Field(description="Of the source that the new version's base link will lead to.")
+    design: str = ""
+    proof: Proof | None = None
+
+
+def edit(state: ChangeState, context: Context) -> Move:
+    begin_attempt(state, apply_edits(state.base, state.change.edits))
+    return Move("edited")
+
+
+def rewrite(state: ChangeState, context: Context) -> Move:
+    change = state.change
+    state.files = apply_edits(state.base, change.edits)
+    prompt = render(
+        "rewrite",
+        bots=example_bots(),
+        brief=state.design or "It has no written design; go by its code.",
+        files=show_files(state.files),
+        writable=change.writable,
+        already_set=[edit.id for edit in change.edits],
+        intent=change.intent,
+    )
+    return Move("written", written_note(take_reply(state, context.ask("code", prompt))))
+
+
+def prove(state: ChangeState, context: Context) -> Move:
+    assert state.build, "only a build that passed the gates leads here"
+    state.proof = proof = prove_sources(state.base, state.build.files, state.change, state.parent_hash)
+    if objection := proof.objection:
+        return fail(state, Failure(stage="proof", summary=objection, feedback=str(objection)))
+    if state.change.mode == "deterministic":
+        played = state.build.judgement(context.store)
+        replay = Replay.model_validate_json(played.evidence["replay.json"])
+        proof.effects = measure_effects(context.judge, state.base, state.change.edits, played.bundle or "", replay)
+    state.outcome = Outcome(message=say("The change passed the gates and its three assertions."))
+    return Move("proven", proof.assertions["tookEffect"].message)
+
+
+def give_up(state: ChangeState, context: Context) -> Move:
+    outcome, failure = gave_up_outcome(state), state.failure
+    if failure and failure.stage == "proof":
+        outcome = Outcome(reason=NOT_PROVEN, message=failure.summary)
+    elif failure and state.change.mode == "deterministic":
+        outcome.message = say("The game no longer passes with this value. {why}", why=failure.summary)
+    state.outcome = outcome
+    return Move("stopped", outcome.message)
+
+
+GRAPH: Graph[ChangeState] = Graph(
+    entries={"deterministic": "edit", "regenerate-module": "rewrite"},
+    nodes={
+        "edit": Node(say("Replacing the value"), edit, {"edited": "build"}),
+        "rewrite": Node(say("Rewriting"), rewrite, {"written": "build"}),
+        **loop_nodes(passed="prove", gave_up="give_up"),
+        "prove": Node(say("Proving the change"), prove, {"proven": END, "failed": "repair", "gave up": "give_up"}),
+        "give_up": Node(say("Keeping the old version"), give_up, {"stopped": END}),
+    },
+    step_limit=30,
+)
+
+
+def change_game(
+    base: Files, change: Change, context: Context, *, parent_hash: str, design: str = "", seed: int = 1
+) -> tuple[ChangeState, Outcome]:
+    """Run a checked change that has a mode. If it succeeds, the state's `build` is the new version."""
+    if change.mode is None:
+        raise ValueError(f"a {change.category} is not applied to the old source")
+    state = ChangeState(
+        change=change,
+        base=base,
+        files=base,
+        parent_hash=parent_hash,
+        design=design,
+        brief=f"{design}\n\nThe game is being changed, and this change must stay in it: {change.intent}".strip(),
+        writable=change.writable,
+        seed=seed,
+        max_repairs=0 if change.mode == "deterministic" else MAX_REPAIRS,
+    )
+    try:
+        state.exam = parse_spec(base[SPEC_FILE])
+    except SpecError as error:
+        return state, Outcome(reason=Reason.CONFIG_INVALID, message=error.message)
+    return run(GRAPH, state, context, entry=change.mode)

@@ -1,0 +1,98 @@
+"""Pictures as sprites: an upload or a drawing becomes a data: URL, and any address is checked."""
+
+import base64
+import io
+from collections.abc import Sequence
+from urllib.parse import unquote_to_bytes
+from xml.etree import ElementTree
+
+from PIL import Image, ImageOps
+
+from harness.assets import is_allowed
+from harness.messages import say
+from modify.change import ChangeError
+
+MAX_UPLOAD_BYTES = 8 * 1024 * 1024
+MAX_PIXELS = 64_000_000
+MAX_SIDE = 512
+FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "AVIF")
+SVG_NAMESPACE = "http://www.w3.org/2000/svg"
+
+
+def open_picture(name: str, content: bytes) -> Image.Image:
+    """Decode all of a picture, upright, as RGBA."""
+    too_large = ChangeError(say("{name} is too large; the limit is 64 million pixels.", name=name))
+    try:
+        picture = Image.open(io.BytesIO(content), formats=FORMATS)
+        if picture.width * picture.height > MAX_PIXELS:
+            raise too_large
+        picture.draft(None, (MAX_SIDE, MAX_SIDE))
+        upright = ImageOps.exif_transpose(picture)
+        # Pillow clips 16-bit grey to white instead of scaling it.
+        return (upright.point(lambda grey: grey / 256) if upright.mode == "I;16" else upright).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, SyntaxError, ValueError):
+        raise ChangeError(say("{name} is not a whole PNG, JPEG, GIF, WebP, BMP or AVIF picture.", name=name)) from None
+
+
+def sprite_url(name: str, content: bytes) -> str:
+    """An uploaded picture, shrunk and encoded afresh so that nothing but its pixels reaches the game."""
+    if len(content) > MAX_UPLOAD_BYTES:
+        raise ChangeError(say("{name} is too large; the limit is 8 MB.", name=name))
+    picture = open_picture(name, content)
+    picture.thumbnail((MAX_SIDE, MAX_SIDE))
+    encoded = io.BytesIO()
+    # Few colours mean drawn art, whose edges lossy coding would smear.
+    picture.save(encoded, "WEBP", quality=85, lossless=picture.getcolors() is not None)
+    return data_url("image/webp", encoded.getvalue())
+
+
+def svg_url(svg: str) -> str:
+    """A browser shows an SVG file only if it names its namespace, which models often leave out."""
+    named = svg if SVG_NAMESPACE in svg else svg.replace("<svg", f'<svg xmlns="{SVG_NAMESPACE}"', 1)
+    return data_url("image/svg+xml", named.encode(errors="replace"))
+
+
+def data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def read_data_url(name: str, address: str) -> tuple[str, bytes]:
+    header, _, body = address.removeprefix("data:").partition(",")
+    content = unquote_to_bytes(body)
+    try:
+        return header.partition(";")[0], base64.b64decode(content) if header.endswith(";base64") else content
+    except ValueError:
+        raise ChangeError(say("The data: URL of {name} is broken.", name=name)) from None
+
+
+def check_svg(name: str, content: bytes) -> None:
+    try:
+        is_svg = b"<!ENTITY" not in content and ElementTree.fromstring(content).tag == f"{{{SVG_NAMESPACE}}}svg"
+    except (ElementTree.ParseError, ValueError, LookupError):
+        is_svg = False
+    if not is_svg:
+        raise ChangeError(say("{name} is not a well-formed SVG picture.", name=name))
+
+
+def check_address(name: str, address: str, base_url: str, asset_origins: Sequence[str]) -> None:
+    """Raise ChangeError unless this is a picture in a data: URL, or leads to an allowed origin."""
+    if address.startswith("data:"):
+        media_type, content = read_data_url(name, address)
+        if media_type == "image/svg+xml":
+            check_svg(name, content)
+        else:
+            open_picture(name, content)
+    elif "://" in address:
+        check_origin(name, address, asset_origins)
+    elif base_url and address:
+        check_origin(name, base_url + address, asset_origins)
+    else:
+        raise ChangeError(say("{name} needs a data: URL, a full URL, or a file name with BASE_URL set.", name=name))
+
+
+def check_origin(name: str, url: str, asset_origins: Sequence[str]) -> None:
+    if not is_allowed(url, asset_origins):
+        allowed = ", ".join(asset_origins) or say("none; an admin sets them with NINEGATE_ASSET_ORIGINS")
+        raise ChangeError(say("{name} must point to an allowed origin ({allowed}).", name=name, allowed=allowed))

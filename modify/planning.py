@@ -1,0 +1,125 @@
+"""Ask a model what a creator's words mean for this game. Whatever cannot be used becomes a question."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, get_args
+
+from pydantic import Field, field_validator
+
+from generation.listing import show_files
+from generation.llm import ModelError, Models
+from generation.prompts import Prompt, render
+from harness.messages import say
+from harness.project import BOT_FILE, SPEC_FILE, Files
+from harness.verdict import Record
+from modify.change import ASSETS_FILE, CORE_FILE, LOGIC_FILE, Category, Change, ChangeError, Edit
+from modify.checks import check_words, is_no_op
+from modify.constants import read_assets
+from modify.patch import Patch, Payload, Target, Wire
+from modify.pictures import svg_url
+from modify.plan import Plan, Risk, make_plan
+
+MAX_EARLIER_TURNS = 6
+MAX_SOURCE_CHARS = 60_000
+MAX_EXPLANATION_CHARS = 600
+NO_MODEL = say("No model is connected, so your words cannot be turned into a plan.")
+
+TurnResult = Literal["applied", "failed", "not applied"]
+
+
+class EarlierTurn(Record):
+    words: str
+    plan: Plan
+    result: TurnResult
+
+
+class Proposal(Wire):
+    """The model's reply. What it says of the mode or of confirming is not read."""
+
+    category: Category
+    target: dict[str, Any] = {}
+    payload: Payload = Field(default_factory=Payload)
+    risk_level: Risk = "high"
+    rationale: str = ""
+    clarify: str = ""
+
+    @field_validator("risk_level", mode="before")
+    @classmethod
+    def unknown_risk_is_high(cls, given: object) -> object:
+        return str(given).lower() if str(given).lower() in get_args(Risk) else "high"
+
+    @field_validator("rationale", "clarify")
+    @classmethod
+    def keep_it_short(cls, text: str) -> str:
+        return text.strip().replace("\0", "")[:MAX_EXPLANATION_CHARS]
+
+
+def plan_change(
+    words: str,
+    files: Files,
+    *,
+    models: Models | None,
+    earlier: Sequence[EarlierTurn] = (),
+    asset_origins: Sequence[str] = (),
+) -> Plan:
+    """Raises ChangeError for empty or over-long words. Any other trouble gives a plan that is `unclear`."""
+    check_words(words)
+    if models is None:
+        return Plan.question(NO_MODEL)
+    try:
+        proposal = models.ask_json("classify", plan_prompt(words, files, earlier, asset_origins), Proposal)
+    except ModelError as error:
+        return Plan.question(say("No plan could be made. {reason}", reason=error.message))
+    # A model that proposes a value and asks about it too is in doubt.
+    if proposal.category == "unclear" or (proposal.clarify and proposal.category != "big-change"):
+        asked = say("{text}", text=proposal.clarify) if proposal.clarify else say("What should change, and how?")
+        return Plan.question(asked, proposal.rationale)
+    try:
+        change = proposed_change(proposal, words.strip(), files)
+        return make_plan(files, change, asset_origins, claimed=proposal.risk_level, rationale=proposal.rationale)
+    except ChangeError as error:
+        return Plan.question(say("{reason} What should change instead?", reason=error.message))
+
+
+def proposed_change(proposal: Proposal, words: str, files: Files) -> Change:
+    payload = proposal.payload.model_copy(update={"intent": proposal.payload.intent.strip() or words})
+    if proposal.category in ("big-change", "unclear"):
+        return Change(category=proposal.category, intent=payload.intent)
+    if (proposal.category == "behavior") != (proposal.target.get("kind", proposal.category) == "behavior"):
+        raise ChangeError(say("The plan was not clear about whether this needs new code."))
+    if BOT_FILE in payload.files and BOT_FILE not in files:
+        payload.files = [*payload.files, SPEC_FILE]  # Only the play-spec can hand the game to a new bot.
+    target = Target.model_validate({"kind": proposal.category, "id": str(proposal.target.get("id") or "")})
+    change = Patch(target=target, payload=payload).to_change()
+    edits = [with_drawing_as_url(edit) for edit in change.edits]
+    change.edits = [edit for edit in edits if not is_no_op(files, edit)]
+    if change.mode == "deterministic" and not change.edits:
+        raise ChangeError(say("{name} already has that value.", name=edits[0].id))
+    return change
+
+
+def with_drawing_as_url(edit: Edit) -> Edit:
+    if edit.kind == "asset" and isinstance(edit.value, str) and edit.value.lstrip().startswith("<svg"):
+        return edit.model_copy(update={"value": svg_url(edit.value.strip())})
+    return edit
+
+
+def plan_prompt(words: str, files: Files, earlier: Sequence[EarlierTurn], asset_origins: Sequence[str]) -> Prompt:
+    # The files that matter most come first, so a very large project loses its least important ones.
+    order = dict.fromkeys([CORE_FILE, LOGIC_FILE, SPEC_FILE, ASSETS_FILE, *files])
+    source = show_files({name: files[name] for name in order})
+    return render(
+        "plan",
+        source=source if len(source) <= MAX_SOURCE_CHARS else source[:MAX_SOURCE_CHARS] + "\n```\n(cut short)",
+        file_names=list(files),
+        pictures=[id for id in read_assets(files) if id != "BASE_URL"],
+        asset_origins=list(asset_origins),
+        earlier=[recall(turn) for turn in earlier[-MAX_EARLIER_TURNS:]],
+        words=words.strip(),
+    )
+
+
+def recall(turn: EarlierTurn) -> dict[str, object]:
+    plan = turn.plan
+    if plan.change.category == "unclear":
+        return {"creator": turn.words, "youAsked": str(plan.clarify)}
+    return {"creator": turn.words, "plan": plan.summary, "result": turn.result}

@@ -1,0 +1,62 @@
+"""A game's version tree, two versions side by side, and going back to one."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_GET, require_POST
+
+from studio.changes.diffs import changed_pictures, diff_projects
+from studio.changes.tree import version_tree
+from studio.changes.views import creator_of, own_version
+from studio.games.models import Game, Version
+from studio.games.services import move_head
+
+
+def own_game(request: HttpRequest, game_id: int) -> Game:
+    return get_object_or_404(Game.objects.owned_by(creator_of(request)), pk=game_id)
+
+
+@login_required
+@require_GET
+def history(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = own_game(request, game_id)
+    return render(request, "changes/history.html", {"game": game, "tree": version_tree(game, request.GET.get("page"))})
+
+
+def chosen_version(game: Game, number: str | None, default_id: int | None) -> Version:
+    versions = game.versions.select_related("build").defer("build__bundle")
+    try:
+        return get_object_or_404(versions, number=int(number)) if number else versions.get(pk=default_id or 0)
+    except ValueError:
+        raise Http404 from None
+
+
+@login_required
+@require_GET
+def compare(request: HttpRequest, game_id: int) -> HttpResponse:
+    """`a` and `b` are version numbers. By default `b` is the head, and `a` is what `b` was made from."""
+    game = own_game(request, game_id)
+    new = chosen_version(game, request.GET.get("b"), game.head_id)
+    # A remix's first version descends from another game's.
+    old = chosen_version(game, request.GET.get("a"), new.base_version_id if new.number > 1 else new.pk)
+    old_files, new_files = old.files, new.files
+    context = {
+        "game": game,
+        "sides": [("a", old), ("b", new)],
+        "last_number": game.versions.count(),
+        "diffs": diff_projects(old_files, new_files),
+        "pictures": changed_pictures(old_files, new_files),
+    }
+    return render(request, "changes/compare.html", context)
+
+
+@login_required
+@require_POST
+def go_back(request: HttpRequest, version_id: int) -> HttpResponse:
+    version = own_version(request, version_id)
+    move_head(version=version)
+    text = gettext("You are now working on version %(number)d. Every other version is kept.")
+    messages.success(request, text % {"number": version.number})
+    return redirect("web:game", version.game_id)

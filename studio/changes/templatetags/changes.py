@@ -1,0 +1,44 @@
+"""What the game page's Chat, Tune and Versions tabs show."""
+
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.utils.translation import gettext
+from pydantic import JsonValue
+
+from modify.constants import read_assets
+from modify.plan import brief
+from studio.changes.controls import control_of, tunable_constants
+from studio.changes.conversation import exchanges, matching_controls
+from studio.changes.tree import version_tree
+from studio.games.models import Version
+
+register = template.Library()
+register.simple_tag(exchanges)
+register.simple_tag(matching_controls)
+register.simple_tag(version_tree)
+
+
+@register.filter
+def short(value: JsonValue) -> str:
+    return brief(round(value, 2) if isinstance(value, float) else value)
+
+
+@register.simple_tag
+def tuning(version: Version) -> dict[str, Any]:
+    files = version.files
+    controls = [control_of(constant) for constant in tunable_constants(files)]
+    assets = [control_of(asset, "asset") for asset in read_assets(files).values()]
+    titles = {
+        gettext("Numbers"): ("slider", "switch"),
+        gettext("Colours"): ("colour",),
+        gettext("Texts and layouts"): ("text", "lines"),
+    }
+    groups = {title: [each for each in controls if each.widget in widgets] for title, widgets in titles.items()}
+    if settings.ASSET_ORIGINS:
+        groups[gettext("Picture server")] = [each for each in assets if each.widget != "picture"]
+    return {
+        "groups": [(title, members) for title, members in groups.items() if members],
+        "pictures": [each for each in assets if each.widget == "picture"],
+    }

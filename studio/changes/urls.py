@@ -1,0 +1,17 @@
+from django.urls import path
+
+from studio.changes import history_views, views
+
+app_name = "changes"
+urlpatterns = [
+    path("versions/<int:version_id>/conversation/", views.conversation, name="conversation"),
+    path("versions/<int:version_id>/plan/", views.plan, name="plan"),
+    path("versions/<int:version_id>/picture/", views.plan_picture, name="picture"),
+    path("versions/<int:version_id>/tune/", views.tune, name="tune"),
+    path("versions/<int:version_id>/preview/", views.preview, name="preview"),
+    path("versions/<int:version_id>/go-back/", history_views.go_back, name="go_back"),
+    path("plans/<int:turn_id>/confirm/", views.confirm, name="confirm"),
+    path("plans/<int:turn_id>/cancel/", views.cancel, name="cancel"),
+    path("games/<int:game_id>/history/", history_views.history, name="history"),
+    path("games/<int:game_id>/compare/", history_views.compare, name="compare"),
+]
