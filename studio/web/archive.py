@@ -30,14 +30,14 @@ def read_zip(upload: IO[bytes]) -> Files:
         with ZipFile(upload) as archive:
             entries = project_entries(archive)
             files = {name: decode_file(name, archive.read(entry)) for name, entry in entries.items()}
-    except (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError):
+    except (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError):
         raise ProjectError(say("This is not a ZIP file, or it is damaged. Zip the game's folder again.")) from None
     check_project(files)
     return files
 
 
 def project_entries(archive: ZipFile) -> dict[str, ZipInfo]:
-    paths = [(entry_path(entry), entry) for entry in archive.infolist() if not entry.is_dir()]
+    paths = [(entry_path(entry), entry) for entry in archive.infolist() if not entry.filename.endswith("/")]
     folder = project_folder([path for path, _ in paths])
     entries = [(path.name, entry) for path, entry in paths if path.parent == folder and is_project_file(path.name)]
     check_size(len(entries), sum(entry.file_size for _, entry in entries))

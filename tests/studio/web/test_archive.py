@@ -82,7 +82,7 @@ def test_a_refusal_names_its_cause(cause):
         read(REFUSALS[cause])
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(st.data())
 def test_a_damaged_zip_is_refused_or_read_right(data):
     content = bytearray(zipped(PROJECT))
