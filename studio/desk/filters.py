@@ -1,0 +1,126 @@
+"""The filters above the desk's lists. A value that is not valid is reported, and filters nothing."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Page, Paginator
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from harness.verdict import GATE_NAMES
+from studio.accounts.models import User
+from studio.desk.models import AuditEntry
+from studio.desk.templatetags.desk import kind_name
+from studio.gallery.models import Submission
+from studio.jobs import hooks
+from studio.jobs.models import Job, ModelCall, Step
+from studio.web.templatetags.ui import JOB_STATUSES
+
+PAGE_SIZE = 25
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+
+
+def text(label: Any) -> forms.CharField:
+    widget = forms.SearchInput({"placeholder": label, "aria-label": label})
+    return forms.CharField(label=label, required=False, max_length=200, widget=widget)
+
+
+def choice(label: Any, choices: Any) -> forms.ChoiceField:
+    widget = forms.Select({"aria-label": label, "data-autosubmit": ""})
+    return forms.ChoiceField(label=label, required=False, choices=choices, widget=widget)
+
+
+def people_named(name: str) -> QuerySet[User]:
+    return User.objects.filter(username__iexact=name)
+
+
+class Filter(forms.Form):
+    def chosen(self) -> dict[str, str]:
+        self.full_clean()
+        return {name: value for name, value in self.cleaned_data.items() if value}
+
+    def equal(self, *names: str) -> Q:
+        return Q(**{name: value for name, value in self.chosen().items() if name in names})
+
+
+class QueueFilter(Filter):
+    q = text(_("Title or creator"))
+    status = choice(
+        _("Status"),
+        [("", _("To decide")), *Submission.Status.choices[2:], ("flagged", _("Flagged")), ("all", _("Any status"))],
+    )
+    content_review = choice(_("Review"), [("", _("Any review result")), *Submission.Review.choices])
+    batch = text(_("Batch"))
+
+    def rows(self) -> QuerySet[Submission]:
+        """What is still to be decided comes oldest first, and all else newest first."""
+        chosen = self.chosen()
+        rows = Submission.objects.filter(self.equal("content_review", "batch"), version__game__deleted_at=None)
+        if words := chosen.get("q"):
+            rows = rows.filter(Q(title__icontains=words) | Q(version__game__owner__in=people_named(words)))
+        match chosen.get("status"):
+            case None:
+                return rows.filter(status__in=Submission.OPEN).order_by("pk")
+            case "flagged":
+                rows = rows.filter(status=Submission.Status.APPROVED, version__listing__flagged=True)
+            case status if status != "all":
+                rows = rows.filter(status=status)
+        return rows.order_by("-pk")
+
+    def neighbours(self, submission: Submission) -> tuple[Submission | None, Submission | None]:
+        """The ones before and after it in this list, whether or not it is still in the list itself."""
+        rows = self.rows()
+        older = rows.filter(pk__lt=submission.pk).order_by("-pk").first()
+        newer = rows.filter(pk__gt=submission.pk).order_by("pk").first()
+        return (newer, older) if "status" in self.chosen() else (older, newer)
+
+
+class JobFilter(Filter):
+    q = text(_("Words, creator or trace id"))
+    status = choice(
+        _("Status"),
+        [("", _("Any status")), *((name, look[0]) for name, look in JOB_STATUSES.items()), ("infra", _("Infra fault"))],
+    )
+    kind = choice(_("Kind"), lambda: [("", _("Any kind")), *((kind, kind_name(kind)) for kind in hooks.KINDS)])
+    gate = choice(_("Failed gate"), [("", _("Any failed gate, or none")), *((gate, gate) for gate in GATE_NAMES)])
+
+    def rows(self) -> QuerySet[Job]:
+        chosen = self.chosen()
+        status = Q(infra=True) if chosen.get("status") == "infra" else self.equal("status")
+        rows = Job.objects.light().filter(status, self.equal("kind"))
+        if words := chosen.get("q"):
+            rows = rows.filter(Q(words__icontains=words) | Q(trace_id=words) | Q(owner__in=people_named(words)))
+        if gate := chosen.get("gate"):
+            failed = Step.objects.filter(failed_gates__gt="", failed_gates__contains=gate)
+            rows = rows.filter(pk__in=failed.values("job"))
+        return rows.order_by("-pk")
+
+
+class CallFilter(Filter):
+    model = text(_("Model"))
+    prompt_id = text(_("Prompt"))
+    status = choice(
+        _("Status"), [("", _("Any status")), ("ok", _("Answered")), ("cut", _("Cut off")), ("failed", _("Failed"))]
+    )
+
+    def rows(self) -> QuerySet[ModelCall]:
+        return ModelCall.objects.filter(self.equal("model", "prompt_id", "status")).defer("call_json").order_by("-pk")
+
+
+class AuditFilter(Filter):
+    by = text(_("Person"))
+
+    def rows(self) -> QuerySet[AuditEntry]:
+        name = self.chosen().get("by")
+        return AuditEntry.objects.filter(Q(by__in=people_named(name)) if name else Q()).order_by("-pk")
+
+
+class PeopleFilter(Filter):
+    q = text(_("Name"))
+
+    def rows(self) -> QuerySet[User]:
+        return User.objects.filter(is_service=False, username__icontains=self.chosen().get("q", "")).order_by("-pk")

@@ -1,0 +1,114 @@
+"""What admins can set: people, levels and the studio's switches."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import override
+
+from harness.messages import Message, say
+from studio.accounts.models import Level, User
+from studio.gallery.models import PublishingPolicy
+from studio.jobs.models import Controls
+
+MAX_RETENTION_DAYS = 3650
+
+
+def changes_in(form: forms.ModelForm[Any], subject: Message | str) -> list[Message]:
+    """One line for the audit log for each field of a saved form that has changed."""
+    with override("en"):
+        labels = {name: Message(template=str(form[name].label)) for name in form.changed_data}
+    return [
+        say(
+            "{subject}: set “{setting}” to {value}.",
+            subject=subject,
+            setting=label,
+            value=shown(form.cleaned_data[name]),
+        )
+        for name, label in labels.items()
+    ]
+
+
+def shown(value: object) -> Message | str:
+    if isinstance(value, bool):
+        return say("on") if value else say("off")
+    return say("no limit") if value is None else str(value)
+
+
+class InviteForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=150, help_text=_("They will sign in with it."))
+    level = forms.ModelChoiceField(Level.objects.all(), label=_("Level"), empty_label=None)
+    admin = forms.BooleanField(label=_("Admin"), required=False)
+
+    def clean_name(self) -> str:
+        """Inviting a name that is taken would hand out a link to that person's account."""
+        name = User.normalize_username(self.cleaned_data["name"])
+        if User.objects.filter(username__iexact=name).exists():
+            raise forms.ValidationError(_("That name is taken. To reset a password, open the person in the list."))
+        return name
+
+
+class PersonForm(forms.ModelForm[User]):
+    level = forms.ModelChoiceField(Level.objects.all(), label=_("Level"), empty_label=None)
+
+    class Meta:
+        model = User
+        fields = ["level", "is_staff", "is_active"]
+        labels = {"is_staff": _("Admin"), "is_active": _("Can sign in")}
+        help_texts = {
+            "is_staff": _("Admins see every game and job, and decide what is published."),
+            "is_active": _("Switching this off also ends their sessions and stops their keys. Their games stay."),
+        }
+
+    def __init__(self, *args: Any, is_self: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Nobody can lock themselves out, so the studio always has an admin.
+        self.fields["is_staff"].disabled = self.fields["is_active"].disabled = is_self
+
+
+class LevelForm(forms.ModelForm[Level]):
+    class Meta:
+        model = Level
+        fields = ["name", "daily_quota", "jobs_at_once"]
+        labels = {"name": _("Name"), "daily_quota": _("Tasks a day"), "jobs_at_once": _("Jobs at once")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            hint = _("New level") if name == "name" else _("No limit")
+            field.widget.attrs |= {"aria-label": field.label, "placeholder": hint}
+
+
+LevelFormSet = forms.modelformset_factory(Level, LevelForm, extra=1)
+
+
+class ControlsForm(forms.ModelForm[Controls]):
+    retention_days = forms.IntegerField(
+        label=_("Days to keep failed jobs' evidence"),
+        help_text=_("Empty keeps it for ever. A version's evidence is always kept."),
+        required=False,
+        min_value=0,
+        max_value=MAX_RETENTION_DAYS,
+    )
+
+    class Meta:
+        model = Controls
+        fields = ["paused", "daily_cap_dollars", "retention_days"]
+        labels = {"paused": _("Pause the studio"), "daily_cap_dollars": _("Daily spending cap, in dollars")}
+        help_texts = {
+            "paused": _("New jobs are refused and queued ones wait. Running jobs finish, and the gallery stays open."),
+            "daily_cap_dollars": _("For the whole studio; empty is no cap. Calls with no known price are not counted."),
+        }
+
+
+class PolicyForm(forms.ModelForm[PublishingPolicy]):
+    class Meta:
+        model = PublishingPolicy
+        fields = ["auto_approve"]
+        labels = {"auto_approve": _("Publish accepted games without a person")}
+        help_texts = {
+            "auto_approve": _(
+                "Ten a batch at most. A game still waits for you if it is not reviewed, has findings, "
+                "is in a frozen batch, or was turned down before."
+            )
+        }

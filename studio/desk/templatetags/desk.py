@@ -1,0 +1,47 @@
+from typing import Any
+
+from django import template
+from django.utils.translation import gettext_lazy as _
+
+from studio.desk.models import Alert
+from studio.gallery.models import Submission
+from studio.jobs.models import Controls
+
+register = template.Library()
+
+MOST_ALERTS = 3
+TABS = [
+    ("desk:queue", "inbox", _("Review")),
+    ("desk:jobs", "list-checks", _("Jobs")),
+    ("desk:calls", "messages-square", _("Calls")),
+    ("batches:index", "layers", _("Batches")),
+    ("desk:dashboard", "chart-column", _("Dashboard")),
+    ("desk:people", "users", _("People")),
+    ("backend:callbacks", "webhook", _("Callbacks")),
+    ("desk:settings", "settings", _("Settings")),
+    ("desk:audit", "scroll-text", _("Audit log")),
+]
+KINDS = {
+    "create": _("Create"),
+    "change": _("Change"),
+    "check": _("Check"),
+    "review": _("Review"),
+    "batch": _("Batch"),
+    "batch_idea": _("Batch idea"),
+}
+
+
+@register.inclusion_tag("desk/_header.html", takes_context=True)
+def desk_header(context: template.RequestContext) -> dict[str, Any]:
+    return {
+        "request": context.request,
+        "tabs": TABS,
+        "waiting": Submission.objects.filter(status=Submission.Status.WAITING, version__game__deleted_at=None).count(),
+        "alerts": Alert.objects.order_by("-pk")[:MOST_ALERTS],
+        "paused": Controls.load().paused,
+    }
+
+
+@register.filter
+def kind_name(kind: str) -> str:
+    return str(KINDS.get(kind, kind))

@@ -1,0 +1,50 @@
+"""All that a job did, arranged for reading: its steps, each with its calls, and its path through the graph."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from generation import create
+from generation.graph import END
+from modify import graph as change
+from studio.desk.diagram import Diagram, draw
+from studio.desk.tallies import ERRANDS
+from studio.jobs.kinds import CHECK_GRAPH
+from studio.jobs.models import Job, ModelCall, Step
+
+
+@dataclass(frozen=True)
+class Trail:
+    job: Job
+    steps: list[tuple[Step, list[ModelCall]]]
+    # Made in a step that has not ended, or by a job that has no steps.
+    other_calls: list[ModelCall]
+    diagram: Diagram | None
+
+    @property
+    def last_judged(self) -> Step | None:
+        return next((step for step, _ in reversed(self.steps) if step.verdict_json), None)
+
+    @property
+    def can_rerun(self) -> bool:
+        return self.job.ended and self.job.kind not in ERRANDS
+
+    @property
+    def stopped_short(self) -> bool:
+        return not self.steps or self.steps[-1][0].next_node != END
+
+
+def trail_of(job: Job) -> Trail:
+    calls = defaultdict(list)
+    for call in job.calls.all():
+        calls[call.step_number].append(call)
+    steps = list(job.steps.defer("state"))
+    with_calls = [(step, calls.pop(step.number, [])) for step in steps]
+    return Trail(job, with_calls, [call for rest in calls.values() for call in rest], diagram_of(steps))
+
+
+def diagram_of(steps: list[Step]) -> Diagram | None:
+    """A job does not name its graph, but each graph has entries of its own."""
+    for graph in (create.GRAPH, change.GRAPH, CHECK_GRAPH):
+        if steps and steps[0].node in graph.entries.values():
+            return draw(graph, [(step.node, step.next_node) for step in steps])
+    return None

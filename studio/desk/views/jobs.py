@@ -1,0 +1,78 @@
+"""Every job and every model call, whoever they belong to."""
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from harness.messages import say
+from studio.desk.audit import record
+from studio.desk.filters import CallFilter, JobFilter, page_of
+from studio.desk.tallies import ERRANDS
+from studio.desk.trail import trail_of
+from studio.gallery.models import Submission
+from studio.jobs.models import Job, ModelCall, Step
+from studio.jobs.services import cancel_job, rerun_job
+from studio.refusals import Refused
+from studio.web.finding import CreatorRequest
+from studio.web.wording import translate
+
+
+def jobs(request: CreatorRequest) -> HttpResponse:
+    form = JobFilter(request.GET)
+    page = page_of(request, form.rows().prefetch_related("owner"))
+    judged = Step.objects.filter(job__in=list(page), verdict_json__isnull=False).defer("state").order_by("number")
+    last_judged = {step.job_id: step for step in judged}
+    rows = [(job, last_judged.get(job.pk)) for job in page]
+    return render(request, "desk/jobs.html", {"form": form, "page": page, "rows": rows})
+
+
+def job(request: CreatorRequest, job_id: int) -> HttpResponse:
+    job = get_object_or_404(Job.objects.select_related("owner", "version__game").defer("input"), pk=job_id)
+    context = {
+        "job": job,
+        "trail": trail_of(job),
+        "report": job.result.get("report"),
+        "reruns": job.reruns.light().order_by("pk"),
+        "reviewed": Submission.objects.filter(review_job=job).first(),
+    }
+    return render(request, "desk/job.html", context)
+
+
+@require_POST
+def rerun(request: CreatorRequest, job_id: int) -> HttpResponse:
+    job = get_object_or_404(Job.objects.exclude(kind__in=ERRANDS), pk=job_id)
+    try:
+        step = forms.IntegerField().clean(request.POST.get("step"))
+        again = rerun_job(job=job, from_step=step)
+    except ValidationError:
+        messages.error(request, gettext("Choose the step to run again from."))
+    except Refused as refusal:
+        messages.error(request, translate(refusal.message))
+    else:
+        action = say("Ran job {job} again from step {step}.", job=job.pk, step=step)
+        record(by=request.user, action=action, link=reverse("desk:job", args=[again.pk]))
+        job = again
+    return redirect("desk:job", job.pk)
+
+
+@require_POST
+def cancel(request: CreatorRequest, job_id: int) -> HttpResponse:
+    link = reverse("desk:job", args=[job_id])
+    if cancel_job(job=get_object_or_404(Job, pk=job_id)):
+        record(by=request.user, action=say("Cancelled job {job}.", job=job_id), link=link)
+    return redirect(link)
+
+
+def calls(request: CreatorRequest) -> HttpResponse:
+    form = CallFilter(request.GET)
+    page = page_of(request, form.rows().prefetch_related("owner"))
+    return render(request, "desk/calls.html", {"form": form, "page": page})
+
+
+def call(request: CreatorRequest, call_id: int) -> HttpResponse:
+    return render(request, "desk/call.html", {"row": get_object_or_404(ModelCall, pk=call_id)})

@@ -1,0 +1,96 @@
+"""The review desk: the queue, one version with all its evidence, and the decision."""
+
+from django.contrib import messages
+from django.db.models import Prefetch
+from django.http import HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from studio.desk.filters import QueueFilter, page_of
+from studio.desk.models import AuditEntry
+from studio.desk.trail import trail_of
+from studio.gallery import publishing
+from studio.gallery.models import Freeze, Listing, Submission
+from studio.games.models import Version
+from studio.jobs.calls import has_model
+from studio.jobs.models import Job
+from studio.refusals import Refused
+from studio.storable import storable
+from studio.web.finding import CreatorRequest
+from studio.web.wording import translate
+
+
+def queue(request: CreatorRequest) -> HttpResponse:
+    form = QueueFilter(request.GET)
+    versions = Version.objects.select_related("game__owner", "listing", "job", "build").defer(
+        "design", "details", "job__input", "job__result", "build__files_json", "build__bundle"
+    )
+    page = page_of(request, form.rows().prefetch_related(Prefetch("version", versions)))
+    return render(request, "desk/queue.html", {"form": form, "page": page, "freezes": Freeze.objects.order_by("pk")})
+
+
+def version(request: CreatorRequest, version_id: int) -> HttpResponse:
+    versions = Version.objects.readable_by(request.user).select_related("game__owner", "build")
+    version = get_object_or_404(versions.defer("build__files_json", "build__bundle"), pk=version_id)
+    submission = Submission.objects.filter(version=version).select_related("review_job").first()
+    job = Job.objects.light().filter(version=version).first()
+    review_job = submission.review_job if submission else None
+    costs = [spender.cost for spender in (job, review_job) if spender]
+    # A changed version has no design review of its own, so the one that it descends from speaks for it.
+    designed = version.game.versions.filter(number__lte=version.number, origin__in=("create", "remake"))
+    context = {
+        "version": version,
+        "submission": submission,
+        "obstacle": submission and publishing.obstacle(submission),
+        "neighbours": submission and QueueFilter(request.GET).neighbours(submission),
+        "listing": Listing.objects.published().filter(game=version.game).select_related("version").first(),
+        "report": designed.order_by("-number").values_list("details__report", flat=True).first(),
+        "trail": job and trail_of(job),
+        "review_calls": review_job.calls.all() if review_job else [],
+        "cost": None if None in costs else sum(filter(None, costs)),
+        "history": AuditEntry.objects.filter(link=request.path).select_related("by").order_by("-pk")[:20],
+        "has_model": has_model(),
+    }
+    return render(request, "desk/version.html", context)
+
+
+@require_POST
+def decide(request: CreatorRequest, version_id: int) -> HttpResponse:
+    """A decision leads on to the next version in the list that the admin came from."""
+    version = get_object_or_404(Version.objects.readable_by(request.user), pk=version_id)
+    submission = get_object_or_404(Submission, version=version)
+    action, reason, by = request.POST.get("action"), request.POST.get("reason", ""), request.user
+    here = reverse("desk:version", args=[version_id], query=request.GET)
+    try:
+        match action:
+            case "approve":
+                publishing.approve(submission=submission, by=by)
+                done = gettext("“%(title)s” is published.")
+            case "reject":
+                publishing.reject(submission=submission, by=by, reason=reason)
+                done = gettext("“%(title)s” is rejected.")
+            case "take_down":
+                publishing.take_down(game=version.game, by=by, reason=reason)
+                done = gettext("“%(title)s” is taken down.")
+            case "review_again":
+                publishing.review_again(submission=submission, by=by)
+                return redirect(here)
+            case _:
+                return HttpResponseBadRequest("The action is approve, reject, take_down or review_again.")
+    except Refused as refusal:
+        messages.error(request, translate(refusal.message))
+        return redirect(here)
+    messages.success(request, done % {"title": submission.title})
+    _, following = QueueFilter(request.GET).neighbours(submission)
+    if following:
+        return redirect(reverse("desk:version", args=[following.version_id], query=request.GET))
+    return redirect(reverse("desk:queue", query=request.GET))
+
+
+@require_POST
+def unfreeze(request: CreatorRequest) -> HttpResponse:
+    batch = storable(request.POST.get("batch", ""))
+    publishing.unfreeze_batch(batch=batch, by=request.user)
+    return redirect(publishing.queue_path(batch))

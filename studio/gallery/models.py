@@ -1,0 +1,135 @@
+import secrets
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from studio.accounts.models import User
+from studio.games.models import MAX_TITLE_CHARS, Game, Version
+
+
+class Submission(models.Model):
+    """A request to publish one version, and what came of it."""
+
+    class Status(models.TextChoices):
+        REVIEWING = "reviewing", _("Being reviewed")
+        WAITING = "waiting", _("Waiting")
+        APPROVED = "approved", _("Published")
+        REPLACED = "replaced", _("Replaced")
+        REJECTED = "rejected", _("Rejected")
+        TAKEN_DOWN = "taken_down", _("Taken down")
+
+    class Review(models.TextChoices):
+        PENDING = "pending", _("Review running")
+        CLEAN = "clean", _("Review passed")
+        FINDINGS = "findings", _("Has findings")
+        UNSAFE = "unsafe", _("Unsafe")
+        NOT_REVIEWED = "not_reviewed", _("Not reviewed")
+        FAILED = "failed", _("Review failed")
+
+    OPEN = (Status.REVIEWING, Status.WAITING)
+
+    version = models.OneToOneField(Version, models.PROTECT, related_name="submission")
+    title = models.CharField(max_length=MAX_TITLE_CHARS, help_text="As it was reviewed, whatever it is renamed to.")
+    batch = models.CharField(max_length=64, blank=True, db_index=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    status = models.CharField(max_length=12, choices=Status, default=Status.REVIEWING, db_index=True)
+    content_review = models.CharField(max_length=12, choices=Review, default=Review.PENDING)
+    findings = models.JSONField(default=list)
+    review_job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")
+    automatic = models.BooleanField(default=False, help_text="It was approved with no person.")
+    decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    reason = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("desk:version", args=[self.version_id])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in self.OPEN
+
+
+def new_slug() -> str:
+    return secrets.token_hex(5)
+
+
+class ListingQuerySet(models.QuerySet["Listing"]):
+    def published(self) -> Self:
+        return self.filter(game__published=models.F("version"))
+
+    def ranked(self) -> Self:
+        return self.order_by("-rank", "-published_at")
+
+
+class Listing(models.Model):
+    """A game's place in the gallery. Its link outlasts a change of version; its counts start again."""
+
+    UNPLAYED_RANK = 0.5
+
+    game = models.OneToOneField(Game, models.PROTECT, related_name="listing")
+    version = models.OneToOneField(Version, models.PROTECT, related_name="listing")
+    slug = models.SlugField(unique=True, default=new_slug)
+    title = models.CharField(max_length=MAX_TITLE_CHARS)
+    published_at = models.DateTimeField(db_index=True)
+    rounds_started = models.PositiveIntegerField(default=0)
+    rounds_finished = models.PositiveIntegerField(default=0)
+    rank = models.FloatField(default=UNPLAYED_RANK)
+    flagged = models.BooleanField(default=False, db_index=True)
+
+    objects = ListingQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["-rank", "-published_at"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("gallery:game", args=[self.slug])
+
+    @property
+    def completion_rate(self) -> float | None:
+        return self.rounds_finished / self.rounds_started if self.rounds_started else None
+
+
+class Round(models.Model):
+    """A round that a real player began, and that counts."""
+
+    listing = models.ForeignKey(Listing, models.CASCADE, related_name="rounds", db_index=False)
+    visitor = models.CharField(max_length=64, help_text="A keyed hash, so that no address is stored.")
+    token = models.CharField(max_length=32, unique=True)
+    started_at = models.DateTimeField(auto_now_add=True)
+    finished = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["listing", "visitor"])]
+
+    def __str__(self) -> str:
+        return f"round {self.pk}"
+
+
+class Freeze(models.Model):
+    """While this row exists, nothing of the batch can be approved."""
+
+    batch = models.CharField(max_length=64, unique=True)
+    reason = models.JSONField(help_text="A message.")
+
+    def __str__(self) -> str:
+        return f"freeze of batch {self.batch}"
+
+
+class PublishingPolicy(models.Model):
+    """There is one row."""
+
+    auto_approve = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return "publishing policy"
+
+    @classmethod
+    def current(cls) -> "PublishingPolicy":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)

@@ -1,0 +1,61 @@
+"""The job in which a model reviews a version's own text and pictures."""
+
+from generation.findings import Finding, worst
+from generation.llm import UnreadableReply
+from generation.outcome import Outcome, Reason
+from generation.review import review_version
+from harness.messages import say
+from harness.verdict import SHOTS
+from studio.gallery import publishing
+from studio.gallery.models import Submission
+from studio.jobs.attempt import Attempt
+from studio.jobs.lifecycle import Ending
+from studio.jobs.models import Job
+
+Status, Review = Submission.Status, Submission.Review
+
+
+def run_review(attempt: Attempt) -> Ending:
+    submission = Submission.objects.select_related("version__build").get(pk=attempt.job.input["submission"])
+    version = submission.version
+    if (models := attempt.models()) is None:
+        message = say("This worker has no model configured, so it cannot review.")
+        return Ending(Outcome(reason=Reason.NO_MODEL, message=message, infra=True))
+    shots = [version.read_evidence(name) for name in SHOTS if name in version.evidence_names]
+    try:
+        findings = review_version(
+            models,
+            title=attempt.job.words,
+            files=version.files,
+            verdict=version.verdict,
+            bundle=version.bundle,
+            shots=shots,
+        )
+    except UnreadableReply as error:
+        return Ending(Outcome(reason=Reason.REVIEW_UNREADABLE, message=error.message, infra=True))
+    result = {"format": 1, "findings": [finding.model_dump() for finding in findings]}
+    return Ending(Outcome(message=say("The text and the pictures were reviewed.")), result=result)
+
+
+def apply_review(job: Job) -> None:
+    """In the transaction that ends a job. A review that ended in any way but with its findings is never a pass."""
+    if job.kind != "review":
+        return
+    publishing.lock()
+    submission = Submission.objects.filter(review_job=job).first()
+    if submission is None:
+        return
+    submission.findings = job.result.get("findings", [])
+    findings = [Finding.model_validate(finding) for finding in submission.findings]
+    by_severity = {"P0": Review.UNSAFE, "P1": Review.FINDINGS, "P2": Review.CLEAN, None: Review.CLEAN}
+    submission.content_review = by_severity[worst(findings)] if job.status == Job.Status.SUCCEEDED else Review.FAILED
+    # An admin may have rejected it meanwhile, or its creator have asked for another version.
+    undecided = submission.status == Status.REVIEWING
+    if undecided:
+        submission.status = Status.WAITING
+    submission.save()
+    if undecided and submission.content_review == Review.UNSAFE:
+        reason = " ".join(finding.issue for finding in findings if finding.severity == "P0").strip() or "P0"
+        publishing.reject(submission=submission, by=None, reason=reason[: publishing.MAX_REASON_CHARS])
+    elif undecided and not submission.batch:
+        publishing.approve_if_allowed(submission)
