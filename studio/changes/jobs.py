@@ -20,12 +20,11 @@ class ChangeRequest(Record):
     format: Literal[1] = 1
     files: Files
     change: Change
-    base_ref: str = ""
 
 
-def change_request(files: Files, change: Change, *, base_ref: str = "") -> dict[str, Any]:
-    """A change job's input. `base_ref` is the caller's own name for the base; it is kept, and never looked up."""
-    return ChangeRequest(files=files, change=change, base_ref=base_ref).model_dump(mode="json")
+def change_request(files: Files, change: Change) -> dict[str, Any]:
+    """A change job's input."""
+    return ChangeRequest(files=files, change=change).model_dump(mode="json")
 
 
 def start_change(*, owner: User, base: Version, change: Change, words: str) -> Job:
