@@ -14,7 +14,7 @@ from studio.jobs.models import Controls
 MAX_RETENTION_DAYS = 3650
 
 
-def changes_in(form: forms.ModelForm[Any], subject: Message | str) -> list[Message]:
+def changes_in(form: forms.ModelForm, subject: Message | str) -> list[Message]:
     """One line for the audit log for each field of a saved form that has changed."""
     with override("en"):
         labels = {name: Message(template=str(form[name].label)) for name in form.changed_data}
@@ -48,7 +48,7 @@ class InviteForm(forms.Form):
         return name
 
 
-class PersonForm(forms.ModelForm[User]):
+class PersonForm(forms.ModelForm):
     level = forms.ModelChoiceField(Level.objects.all(), label=_("Level"), empty_label=None)
 
     class Meta:
@@ -66,7 +66,7 @@ class PersonForm(forms.ModelForm[User]):
         self.fields["is_staff"].disabled = self.fields["is_active"].disabled = is_self
 
 
-class LevelForm(forms.ModelForm[Level]):
+class LevelForm(forms.ModelForm):
     class Meta:
         model = Level
         fields = ["name", "daily_quota", "jobs_at_once"]
@@ -82,7 +82,7 @@ class LevelForm(forms.ModelForm[Level]):
 LevelFormSet = forms.modelformset_factory(Level, LevelForm, extra=1)
 
 
-class ControlsForm(forms.ModelForm[Controls]):
+class ControlsForm(forms.ModelForm):
     retention_days = forms.IntegerField(
         label=_("Days to keep failed jobs' evidence"),
         help_text=_("Empty keeps it for ever. A version's evidence is always kept."),
@@ -101,7 +101,7 @@ class ControlsForm(forms.ModelForm[Controls]):
         }
 
 
-class PolicyForm(forms.ModelForm[PublishingPolicy]):
+class PolicyForm(forms.ModelForm):
     class Meta:
         model = PublishingPolicy
         fields = ["auto_approve"]

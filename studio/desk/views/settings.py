@@ -39,7 +39,7 @@ def levels(request: CreatorRequest) -> HttpResponse:
     return save(request, [(form, say("Level {name}", name=form.instance.name)) for form in formset])
 
 
-def switch_forms(data: Any = None) -> list[ModelForm[Any]]:
+def switch_forms(data: Any = None) -> list[ModelForm]:
     return [ControlsForm(data, instance=Controls.load()), PolicyForm(data, instance=PublishingPolicy.current())]
 
 
@@ -48,7 +48,7 @@ def level_forms(data: Any = None) -> Any:
 
 
 @transaction.atomic
-def save(request: CreatorRequest, forms: list[tuple[ModelForm[Any], Message]]) -> HttpResponse:
+def save(request: CreatorRequest, forms: list[tuple[ModelForm, Message]]) -> HttpResponse:
     for form, subject in forms:
         if form.has_changed():
             form.save()
