@@ -12,7 +12,7 @@ from harness.cdp import BrowserLost
 from harness.chromium import Chromium, find_browser
 from harness.messages import HarnessError, say
 from harness.slots import slot_is_wanted, take_slot
-from harness.tab import Screen, Tab
+from harness.tab import Screen, Tab, discard
 
 T = TypeVar("T")
 
@@ -46,8 +46,8 @@ class Session:
             self.spoilt = True
             raise
         finally:
-            watchdog.cancel()
-            watchdog.add_done_callback(lambda task: task.cancelled() or task.exception())
+            discard(watchdog)
+        self.spoilt |= tab.stopped is not None
         tab.wipe()
         idle.append(tab)
 

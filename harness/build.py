@@ -68,6 +68,10 @@ def build_bot(files: Files) -> str:
     return _loader(files, BOT_ENTRY)
 
 
+def project_code(bundle: str) -> str:
+    return bundle.partition(PROJECT_START)[2]
+
+
 def first_project_line(code: str) -> int:
     """The line, counted from 1, at which the project's own code starts in a bundle."""
     return code[: code.index(PROJECT_START)].count("\n") + 2

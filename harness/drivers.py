@@ -8,7 +8,7 @@ from typing import Any
 from harness import spec as specs
 from harness.observations import follow, is_number, to_frames
 from harness.policy import Policy, Step
-from harness.run import Point, Run
+from harness.run import Point, Run, Watch
 
 LOOK_FRAMES = 6
 TAP_FRAMES = 2
@@ -47,9 +47,14 @@ class Bot:
         if self.run.phase != "playing" or self.run.frame >= self.last_frame:
             raise RoundOver
 
+    async def watch(self, *paths: str | None, every: int = LOOK_FRAMES, greater: bool = False) -> None:
+        """Wait, looking every few frames, until there is something new to act on."""
+        await self.run.step(self.last_frame - self.run.frame, watch=Watch(list(filter(None, paths)), every, greater))
+        await self.wait(0)
+
     async def wait_until_free(self) -> None:
         while self.run.busy:
-            await self.wait()
+            await self.watch("busy")
 
     async def tap(self, point: Point, frames: int = TAP_EVERY_FRAMES) -> None:
         await self.run.press(point)
@@ -63,17 +68,17 @@ class Bot:
         await self.run.key(code, down=False)
         await self.wait(max(1, frames - held_frames))
 
-    async def hold_at(self, x: Any) -> None:
+    async def hold_at(self, x: Any, *watched: str | None) -> None:
         if is_number(x):
             await self.run.press(Point(x, self.run.stage.height * LOW))
-        await self.wait()
+        await self.watch(*watched)
 
 
 async def tap_targets(bot: Bot, driver: specs.TapTargets) -> None:
     while True:
         await bot.wait_until_free()
         target = bot.first(driver.targets_path)
-        await (bot.tap(target) if target else bot.wait())
+        await (bot.tap(target) if target else bot.watch(driver.targets_path))
 
 
 def _pair(cards: list[Any]) -> tuple[int, ...]:
@@ -92,7 +97,7 @@ async def tap_pairs(bot: Bot, driver: specs.TapPairs) -> None:
     while True:
         await bot.wait_until_free()
         if not (pair := _pair(bot.items(driver.cards_path))):
-            await bot.wait()
+            await bot.watch(driver.cards_path)
         for at in pair:
             await bot.wait_until_free()
             card = as_point(bot.read(f"{driver.cards_path}.{at}"))
@@ -121,14 +126,17 @@ async def seek_x(bot: Bot, driver: specs.SeekX) -> None:
         x = bot.read(driver.target_path)
         if not is_number(x) and (player := as_point(bot.read(driver.player_path))):
             x = clear_x(player, list(filter(None, map(as_point, bot.items(driver.hazards_path)))), bot.run.stage.width)
-        await bot.hold_at(x)
+        await bot.hold_at(x, driver.target_path, driver.hazards_path, driver.player_path)
 
 
 async def flap_to_gap(bot: Bot, driver: specs.FlapToGap) -> None:
     while True:
         player, gap = bot.read(driver.player_path), bot.read(driver.gap_path)
         low = is_number(player) and is_number(gap) and player > gap and not bot.run.busy
-        await (bot.tap(bot.run.centre, LOOK_FRAMES) if low else bot.wait(LOOK_FRAMES // 2))
+        if low:
+            await bot.tap(bot.run.centre, LOOK_FRAMES)
+        else:
+            await bot.watch(driver.player_path, driver.gap_path, every=2, greater=True)
 
 
 async def key_cycle(bot: Bot, driver: specs.KeyCycle) -> None:
@@ -152,7 +160,7 @@ async def drag_aiming(bot: Bot, driver: specs.DragAiming) -> None:
         await bot.wait_until_free()
         start, target = as_point(bot.read(driver.from_path)), as_point(bot.read(driver.target_path))
         if not (start and target):
-            await bot.wait()
+            await bot.watch(driver.from_path, driver.target_path)
             continue
         end = _drag_end(start, target, driver.pull, run.stage.width, run.stage.height)
         await run.press(start)
@@ -169,7 +177,7 @@ async def aim_fire(bot: Bot, driver: specs.AimFire) -> None:
         if not driver.fire_key:
             await bot.wait_until_free()
         if not (target := bot.first(driver.targets_path)):
-            await bot.wait()
+            await bot.watch(driver.targets_path)
             continue
         bot.run.move(target)
         await bot.wait(1)
@@ -226,7 +234,7 @@ async def drive(run: Run, policy: Policy | None, frames: int, tapped_at: int) ->
                 await tap_pairs(bot, driver)
             case specs.PaddleIntercept():
                 while True:
-                    await bot.hold_at(bot.read(driver.ball_path))
+                    await bot.hold_at(bot.read(driver.ball_path), driver.ball_path)
             case specs.SeekX():
                 await seek_x(bot, driver)
             case specs.FlapToGap():

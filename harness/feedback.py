@@ -33,7 +33,9 @@ def _view_text(view: View, limit: int = VIEW_CHARACTERS) -> str:
 def _view_at(seen: Observations, frame: int) -> View:
     if seen.round and frame == seen.end_frame:
         return seen.round.view
-    sampled = (sample.view for sample in seen.samples if sample.frame == frame)
+    sampled = (
+        sample.view for sample in (*seen.samples, *seen.close_samples, *seen.paired_samples) if sample.frame == frame
+    )
     return next(sampled, None) or seen.views_at_misses.get(frame) or seen.view
 
 
@@ -60,9 +62,7 @@ def _idle_driver_hint(spec: PlaySpec, bot: Observations) -> list[str]:
         return []
     paths = [path for name, path in spec.driver if name.endswith("_path") and path]
     found = "".join(f" At the end {path} was {brief(follow(bot.round.view, path))}." for path in paths)
-    return [
-        f"The {spec.driver.type} driver never acted: it found nothing that it could use, or the view stayed busy.{found}"
-    ]
+    return [f"The {spec.driver.type} driver never acted: it found nothing to use, or the view stayed busy.{found}"]
 
 
 def explain_gates(gates: dict[str, Gate], runs: Runs, spec: PlaySpec, files: Files, locate: Locate) -> str:

@@ -15,6 +15,7 @@ Runs = Mapping[RunName, Observations]
 
 OPENING_FRAMES = 2 * SECOND
 BRIGHT_PIXELS = 50
+FEWEST_SAMPLES = 4
 COMPARISONS = {"increased": operator.gt, "decreased": operator.lt, "gte": operator.ge, "lte": operator.le}
 NOT_REACHED = Gate(status="skip", message=say("Not judged: the game did not get this far."))
 
@@ -68,16 +69,16 @@ def frame_rate(spec: PlaySpec, runs: Runs) -> Gate:
 
 
 def _round_samples(bot: Observations) -> list[Sample]:
-    samples = [sample for sample in bot.samples if sample.frame <= bot.end_frame]
+    samples = [sample for sample in bot.close_samples or bot.samples if sample.frame <= bot.end_frame]
     later = [sample for sample in samples if sample.frame > TAP_FRAME + OPENING_FRAMES]
-    return later if len(later) > 1 else samples
+    return later if bot.end_frame > TAP_FRAME + 2 * OPENING_FRAMES else samples
 
 
-def draws(spec: PlaySpec, runs: Runs) -> Gate:
+def draws(spec: PlaySpec, runs: Runs, blank_share: float = 1 / 5, hidden_share: float = 1 / 2) -> Gate:
     if not (runs["bot"].round and (samples := _round_samples(runs["bot"]))):
         return NOT_REACHED
     blank = [sample for sample in samples if sample.flat or sample.bright <= BRIGHT_PIXELS]
-    if len(blank) * 5 > len(samples):
+    if len(blank) > len(samples) * blank_share:
         seen = say("one flat colour") if blank[0].flat else say("nearly black")
         message = say(
             "The stage is {seen} in {count} of {samples} samples.", seen=seen, count=len(blank), samples=len(samples)
@@ -89,7 +90,7 @@ def draws(spec: PlaySpec, runs: Runs) -> Gate:
             message = say("visible names {path}, but the view never has it as an x and a y on the stage.", path=path)
             return _fail(message, samples[0].frame)
         hidden = [(frame, thing) for frame, thing in sightings if not thing.stands_out]
-        if len(hidden) * 2 > len(sightings):
+        if len(hidden) > len(sightings) * hidden_share:
             frame, thing = hidden[0]
             message = say(
                 "{path} cannot be seen where the view says it is in {count} of {samples} samples, first at ({x}, {y}). "
@@ -110,7 +111,11 @@ def alive(spec: PlaySpec, runs: Runs) -> Gate:
     bot = runs["bot"]
     if not bot.round:
         return NOT_REACHED
-    pictures = {sample.picture for sample in bot.samples if sample.playing and sample.frame <= bot.end_frame}
+    pictures = {
+        sample.picture
+        for sample in (*bot.samples, *bot.close_samples)
+        if sample.playing and sample.frame <= bot.end_frame
+    }
     if len(pictures) < 2:
         return _fail(say("The picture never changes during play: render must draw the current state."), bot.end_frame)
     return _pass(say("{count} different pictures during play.", count=len(pictures)))
@@ -139,10 +144,10 @@ def input_matters(spec: PlaySpec, runs: Runs) -> Gate:
     if not (bot.round and (idle.round or idle.samples)):
         return NOT_REACHED
     last = min(bot.end_frame, idle.end_frame or idle.frame)
-    control = {sample.frame: sample for sample in idle.close_samples or idle.samples if sample.playing}
+    control = {sample.frame: sample for sample in idle.paired_samples or idle.samples if sample.playing}
     pairs = [
         (sample, control[sample.frame])
-        for sample in bot.close_samples or bot.samples
+        for sample in bot.paired_samples or bot.samples
         if sample.playing and sample.frame in control and sample.frame <= last
     ]
     drawn = next((ours.frame for ours, theirs in pairs if ours.picture != theirs.picture), None)
@@ -201,7 +206,8 @@ def _progress_problem(spec: PlaySpec, runs: Runs, result: Round) -> Message | No
             )
     if spec.expect_beats_idle and idle and not beats(result, idle):
         return say(
-            "The bot scored {bot} and a round with no input scored {idle}: playing must score higher, or win where that loses.",
+            "The bot scored {bot} and a round with no input scored {idle}: playing must score higher, "
+            "or win where that loses.",
             bot=f"{result.score:g}",
             idle=f"{idle.score:g}",
         )
@@ -256,6 +262,7 @@ def judge_gates(spec: PlaySpec, runs: Runs) -> dict[str, Gate]:
     }
 
 
-def needs_a_closer_look(spec: PlaySpec, runs: Runs) -> bool:
-    """Whether a gate that rests on samples is not yet satisfied."""
-    return any(check(spec, runs).status != "pass" for check in (draws, alive, input_matters))
+def drawing_in_doubt(spec: PlaySpec, runs: Runs) -> bool:
+    """Whether the samples are too few to judge by, or do not pass by a wide margin."""
+    clear = draws(spec, runs, blank_share=0, hidden_share=1 / 3).status == alive(spec, runs).status == "pass"
+    return not clear or len(_round_samples(runs["bot"])) < FEWEST_SAMPLES

@@ -1,7 +1,7 @@
 """Turns recorded inputs into the browser's own input events, for a mouse or a finger."""
 
 from harness.cdp import Reply
-from harness.tab import Screen
+from harness.tab import Screen, Tab
 from harness.verdict import Input
 
 Command = tuple[str, Reply]
@@ -22,9 +22,10 @@ class Hands:
         self._top = (screen.height - height * self._scale) / 2
         self._down = False
 
-    def commands(self, inputs: list[Input]) -> list[Command]:
-        commands = [self._command(*given[1:]) for given in inputs]
-        return [*commands, FLUSH] if inputs[-1][1] == "move" else commands
+    async def send(self, tab: Tab, inputs: list[Input]) -> None:
+        await tab.send_input(
+            [self._command(*given[1:]) for given in inputs], FLUSH if inputs[-1][1] == "move" else None
+        )
 
     def _command(self, kind: str, *details: int) -> Command:
         if kind in ("keyDown", "keyUp"):

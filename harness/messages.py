@@ -16,7 +16,7 @@ class Message(BaseModel):
 
 
 def say(template: str, /, **values: Message | str | int | float) -> Message:
-    """Make a message. The template must be a literal, because the translation catalogue is extracted from these calls."""
+    """The template must be a literal, because the translation catalogue is extracted from these calls."""
     return Message(template=template, values=values)
 
 

@@ -73,7 +73,9 @@ class Observations:
     view_before: View = field(default_factory=dict)
     inputs: list[Input] = field(default_factory=list)
     samples: list[Sample] = field(default_factory=list)
-    close_samples: list[Sample] = field(default_factory=list)  # At the same frames in the bot's round and the idle one.
+    # Taken in a replay when the samples above leave doubt: over the whole round, and where bot and idle round overlap.
+    close_samples: list[Sample] = field(default_factory=list)
+    paired_samples: list[Sample] = field(default_factory=list)
     events: list[HostEvent] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     calls: set[str] = field(default_factory=set)

@@ -9,10 +9,11 @@ from queue import SimpleQueue
 
 from harness import trials
 from harness.browser import PHONE, Session
+from harness.build import project_code
 from harness.cdp import BrowserLost
-from harness.gates import needs_a_closer_look
+from harness.gates import drawing_in_doubt, input_matters
 from harness.messages import say
-from harness.observations import Fault, Observations, to_frames
+from harness.observations import Fault, Observations, Sample, to_frames
 from harness.policy import Policy
 from harness.rounds import END_FRAMES, SECOND, TAP_FRAME
 from harness.run import Run
@@ -21,21 +22,24 @@ from harness.stage import Stage
 from harness.tab import PageStopped
 from harness.verdict import RUN_NAMES, Recording, RunName
 
-# Frames after the start tap. The first ones are close together because an idle round can be over in a second.
-EARLY_SAMPLES = (10, 35, 65, 125)
-CLOSE_SAMPLES = 120
+# Painting a frame costs as much as playing a hundred, so few are sampled until a gate is in doubt; then these many.
+CLOSER_SAMPLES = (8, 60)
+# The first ones are close together because an idle round can be over in a second or two.
+EARLY_SAMPLES = (45, 100, 250)
+SAMPLE_EVERY = 4 * SECOND
+MID_PLAY_FRAME = 8 * SECOND
 
 
-def _sample_frames(last: int, every: int) -> list[int]:
+def _sample_frames(last: int) -> list[int]:
     """The gaps are odd, to stay out of step with anything that blinks, and they grow in a very long round."""
-    frames = [TAP_FRAME + offset for offset in EARLY_SAMPLES]
+    frames = list(EARLY_SAMPLES)
     while frames[-1] < last:
-        frames.append(frames[-1] + max(every, frames[-1] // 20) | 1)
+        frames.append(frames[-1] + (max(SAMPLE_EVERY, frames[-1] // 8) | 1))
     return frames
 
 
-def _spread(first: int, last: int) -> range:
-    return range(first, last, (last - first) // CLOSE_SAMPLES | 1)
+def _spread(first: int, last: int, count: int) -> range:
+    return range(first, last, (last - first) // count | 1)
 
 
 def _fault_of(stop: PageStopped, booting: bool) -> Fault:
@@ -87,39 +91,45 @@ class Play:
                 raise group.exceptions[0] from None
 
     async def _bot_tab(self, session: Session, idle_done: asyncio.Event) -> None:
-        frames = _sample_frames(TAP_FRAME + to_frames(self.spec.max_play_ms) + END_FRAMES, 2 * SECOND)
+        frames = _sample_frames(TAP_FRAME + to_frames(self.spec.max_play_ms) + END_FRAMES)
         async with self._stage(session, "bot") as stage, self._policy(session) as policy:
             shoot = partial(self._shoot, stage)
             seen = await self._try(stage, "bot", lambda run: trials.bot_round(run, policy, shoot), frames, fresh=True)
             if not seen.frame or (seen.fault and seen.fault.gate == "C"):
                 return
             end = seen.end_frame or seen.frame - 1
-            for name, frame in (("mid-play.png", end // 2), ("after-play.png", end)):
+            for name, frame in (("mid-play.png", min(end // 2, MID_PLAY_FRAME)), ("after-play.png", end)):
                 if name not in self.shots:
                     await replay(stage, Recording(frames=frame, inputs=seen.inputs))
                     await shoot(name)
             await idle_done.wait()
-            if seen.round and needs_a_closer_look(self.spec, self.runs):
+            if seen.round:
                 await self._look_closer(stage)
 
     async def _look_closer(self, stage: Stage) -> None:
-        """A few samples can miss a brief or a blinking thing. Before a game fails for that, many more are taken."""
+        """A few samples can miss a brief or a blinking thing, so no game fails on a few."""
         bot, idle = self.runs["bot"], self.runs["idle"]
-        whole = _spread(bot.start_frame, bot.end_frame)
-        shared = _spread(bot.start_frame, min(bot.end_frame, idle.end_frame or idle.frame))
-        bot.samples = (await replay(stage, Recording(frames=bot.end_frame, inputs=bot.inputs), whole)).samples
-        for seen in (bot, idle):
-            again = await replay(stage, Recording(frames=shared.stop, inputs=seen.inputs), shared)
-            seen.close_samples = again.samples
+        both_end = min(bot.end_frame, idle.end_frame or idle.frame)
+
+        async def resample(seen: Observations, last: int, count: int) -> list[Sample]:
+            recording = Recording(frames=last, inputs=seen.inputs)
+            return (await replay(stage, recording, _spread(bot.start_frame, last, count))).samples
+
+        for count in CLOSER_SAMPLES:
+            if drawing_in_doubt(self.spec, self.runs):
+                bot.close_samples = await resample(bot, bot.end_frame, count)
+            if input_matters(self.spec, self.runs).status != "pass":
+                for seen in (bot, idle):
+                    seen.paired_samples = await resample(seen, both_end, count)
 
     async def _idle_tab(self, session: Session, idle_done: asyncio.Event) -> None:
-        frames = _sample_frames(TAP_FRAME + END_FRAMES, 2 * SECOND)
-        frames = frames[:6] + frames[6::3]  # The later ones only weigh the drawing, for the frame rate.
+        frames = _sample_frames(TAP_FRAME + END_FRAMES)
+        frames = frames[:2] + frames[2::5]  # The later ones only weigh the drawing, for the frame rate.
         async with self._stage(session, "idle") as stage:
             shoot = partial(self._shoot, stage)
             await self._try(stage, "idle", lambda run: trials.idle_round(run, shoot), frames, fresh=True)
             idle_done.set()
-            await self._try(stage, "random", lambda run: trials.random_input(run, self.seed))
+            await self._try(stage, "random", lambda run: trials.random_input(run, self.seed, project_code(self.bundle)))
             if check := self.spec.control_check:
                 await self._try(stage, "control", lambda run: trials.control_check(run, check))
 
@@ -166,6 +176,8 @@ class Play:
     ) -> Observations:
         seen = self.runs[name]
         run = Run(stage, seen, sample_frames)
+        if not fresh and any(other.fault and other.fault.gate == "A" for other in self.runs.values()):
+            return seen
         try:
             if not fresh:
                 await run.restart()
@@ -178,6 +190,9 @@ class Play:
                     raise Stopped from None
             await run.drop_everything()
         except PageStopped as stop:
+            if stop.kind == "hang":
+                recording = Recording(frames=seen.frame + END_FRAMES, inputs=seen.inputs)
+                stop.stack = await stage.tab.find_hang(lambda: replay(stage, recording))
             raise self._stop(seen, stop) from None
         return seen
 

@@ -78,4 +78,4 @@ class Policy:
         except PageStopped as stop:
             if stop.kind == "error":
                 raise Fault("B", say("bot.js threw {error}", error=stop.text), stop.stack) from None
-            raise
+            raise Fault("B", say("bot.js hung, or used too much memory.")) from None

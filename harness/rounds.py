@@ -2,7 +2,7 @@
 
 from harness.messages import say
 from harness.observations import FRAMES_A_SECOND, to_ms
-from harness.run import Run
+from harness.run import Run, Watch
 from harness.verdict import Round
 
 SECOND = FRAMES_A_SECOND
@@ -71,7 +71,7 @@ async def latch(run: Run) -> None:
 async def wait_until_free(run: Run) -> None:
     last = run.frame + COUNTDOWN_FRAMES
     while run.busy and run.phase == "playing" and run.frame < last:
-        await run.step(6)
+        await run.step(last - run.frame, watch=Watch(["busy"], 1))
 
 
 async def play_again(run: Run) -> list[float]:

@@ -20,6 +20,20 @@ class Point(NamedTuple):
     y: float
 
 
+class Watch(NamedTuple):
+    """Has the page look at the view every few frames and come back only when the bot would act.
+
+    That is when the value at one of the paths has changed, or with `greater`, when the first is above the second.
+    """
+
+    paths: Sequence[str]
+    every: int
+    greater: bool = False
+
+    def wire(self) -> list[object]:
+        return [[path.split(".") for path in self.paths], self.every, self.greater]
+
+
 def _fault(kind: str, text: str, stack: str, frame: int) -> Fault:
     gate = "B" if frame else "A"
     match kind:
@@ -112,18 +126,18 @@ class Run:
     async def send_inputs(self) -> None:
         if unsent := self.seen.inputs[self._sent :]:
             self._sent = len(self.seen.inputs)
-            await self.stage.tab.call_all(*self.stage.hands.commands(unsent))
+            await self.stage.hands.send(self.stage.tab, unsent)
 
-    async def step(self, frames: int, *, paint_last: bool = False) -> None:
-        """Play up to `frames` frames; fewer if the phase changes or they are slow. Raises Fault."""
+    async def step(self, frames: int, *, paint_last: bool = False, watch: Watch | None = None) -> None:
+        """Play up to `frames` frames; fewer if the phase changes, they are slow or the watch says so. Raises Fault."""
         await self.send_inputs()
         self._changed.clear()
         last, planned = self.frame + frames, self.sample_frames
         samples = list(planned[bisect_right(planned, self.frame) : bisect_right(planned, last)])
-        news, view = await self.stage.ask("play", last, samples, paint_last)
+        news, view = await self.stage.ask("play", last, samples, paint_last, watch and watch.wire())
         self._note(news, view)
         if fault := news.get("fault"):
-            raise _fault(**{name: _printable(text) for name, text in fault.items()}, frame=self.frame)
+            raise _fault(**fault, frame=self.frame)
         if news["slow"]:
             await self._meter_slow_frames()
         else:
@@ -134,7 +148,7 @@ class Run:
         seen.frame = news["frame"]
         seen.view_before, seen.view = seen.view, view if isinstance(view, dict) else {}
         seen.samples += map(Sample.model_validate, news["samples"])
-        seen.texts += map(_printable, news["texts"])
+        seen.texts += news["texts"]
         seen.calls.update(news["calls"])
         seen.paths_seen.update(self.stage.spec.export_state[at] for at in news["paths"])
         for event in news["events"]:
@@ -152,8 +166,8 @@ class Run:
                 raise Fault(
                     "C",
                     say(
-                        "The game's work stays at {cost} ms a frame; the limit is {limit} ms. Look for a list that only "
-                        "grows, a loop over all pairs, shadowBlur or a filter.",
+                        "The game's work stays at {cost} ms a frame; the limit is {limit} ms. Look for a list that "
+                        "only grows, a loop over all pairs, shadowBlur or a filter.",
                         cost=round(cost, 1),
                         limit=FRAME_BUDGET_MS,
                     ),
@@ -180,8 +194,3 @@ class Run:
         if kind == "move" and len(inputs) > self._sent and inputs[-1][1] == "move":
             inputs.pop()
         inputs.append([self.frame, kind, *details])
-
-
-def _printable(text: str) -> str:
-    """JavaScript can hold half of an emoji, which no file or database can."""
-    return text.encode(errors="replace").decode().replace("\0", "")

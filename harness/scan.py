@@ -42,7 +42,7 @@ BINDING_FIELDS = {
 }
 
 
-def _bound_by(node: Node | None) -> Iterator[str]:
+def bound_by(node: Node | None) -> Iterator[str]:
     waiting = [node]
     while waiting:
         if (node := waiting.pop()) is None:
@@ -61,9 +61,9 @@ def _hoisted(scope: Node) -> Iterator[str]:
     while waiting:
         node = waiting.pop()
         if node.type == "variable_declaration":
-            yield from _bound_by(node)
+            yield from bound_by(node)
         elif node.type == "for_in_statement" and text_of(node.child_by_field_name("kind")) == "var":
-            yield from _bound_by(node.child_by_field_name("left"))
+            yield from bound_by(node.child_by_field_name("left"))
         if node.type not in FUNCTIONS:
             waiting.extend(node.named_children)
 
@@ -72,15 +72,15 @@ def _declared_in(scope: Node) -> Iterator[str]:
     field = scope.child_by_field_name
     if scope.type in FUNCTIONS or scope.type in ("class", "catch_clause"):
         for name in ("name", "parameter", "parameters"):
-            yield from _bound_by(field(name))
+            yield from bound_by(field(name))
     if scope.type in FUNCTIONS or scope.type == "program":
         yield from _hoisted(scope)
     if scope.type in ("program", "statement_block", "for_statement", "switch_body"):
         cases = scope.named_children if scope.type == "switch_body" else [scope]
         for statement in (child for case in cases for child in case.named_children if child.type != "identifier"):
-            yield from _bound_by(statement)
+            yield from bound_by(statement)
     if scope.type == "for_in_statement" and field("kind"):
-        yield from _bound_by(field("left"))
+        yield from bound_by(field("left"))
 
 
 def _names_an_export(node: Node) -> bool:

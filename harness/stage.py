@@ -1,16 +1,15 @@
 """A bundle loaded in a tab, with the probe beside it."""
 
 import base64
-import json
 from dataclasses import dataclass
 from typing import Any, Self
 
-from harness.build import PROJECT_START
+from harness.build import project_code
 from harness.cdp import Reply
 from harness.hands import Hands
 from harness.sourcemap import GAME_URL
 from harness.spec import PlaySpec
-from harness.tab import Screen, Tab
+from harness.tab import PageStopped, Screen, Tab
 from harness.toolchain import script
 
 
@@ -31,14 +30,18 @@ class Stage:
             "stagePaths": [path.split(".") for path in spec.visible],
             "statePaths": [path.split(".") for path in spec.export_state],
             # A game that reads its own pixels needs every frame painted.
-            "readsPixels": "getImageData" in bundle.partition(PROJECT_START)[2],
+            "readsPixels": "getImageData" in project_code(bundle),
         }
         # The bundle runs nothing of the project until it is booted, so the probe is in place first.
         await tab.evaluate(bundle, GAME_URL)
-        probe = await tab.evaluate(
-            f"(()=>{{'use strict';{script('probe')}return probe.attach(__GameBundle,{json.dumps(options)})}})()"
-        )
-        await tab.invoke(probe, "ready")
+        probe = await tab.evaluate(f"(()=>{{'use strict';{script('probe')}return probe}})()")
+        probe = await tab.invoke_for_object(probe, "attach", options)
+        try:
+            await tab.invoke(probe, "ready")
+        except PageStopped as stop:
+            if stop.kind == "hang":
+                stop.stack = await tab.find_hang(lambda: tab.invoke(probe, "restart"))
+            raise
         size = await tab.ask(probe, "size")
         screen = screen or Screen(size["width"], size["height"])
         await tab.resize(screen)

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import re
+from collections.abc import Callable, Coroutine
 from typing import Any, Literal, NamedTuple, Self
 
 from harness.cdp import BrowserLost, Reply
@@ -10,14 +12,23 @@ from harness.page import CANVAS, NO_NETWORK, NO_WEBRTC, STYLE
 
 # A page has hung when it has been silent for so long while the pages used so much processor time. Counting
 # processor time keeps a busy machine from looking like a hang.
-HANG_LIMITS = ((2.5, 4.0), (4.0, 3.0), (7.0, 1.0))
+HANG_LIMITS = ((2.5, 3.5), (3.5, 2.5), (5.0, 1.0))
+FIND_HANG_SECONDS = 2.5
 SILENCE_SECONDS = 40
 BLANK_PAGE = (
     f'<!doctype html><meta http-equiv="Content-Security-Policy" content="{NO_NETWORK}">'
     f'<meta name="viewport" content="width=device-width,initial-scale=1"><style>{STYLE}</style><body>{CANVAS}'
 )
+# In JSON text: NUL, and half of an emoji. JavaScript can hold them, but no file or database can.
+UNSTORABLE = re.compile(r"\\u(?:0000|d[89a-f][0-9a-f]{2})")
 # Without AudioContext the host is silent, and the browser starts no audio service.
 PRELUDE = f"{NO_WEBRTC}delete window.AudioContext;"
+
+
+def discard(task: asyncio.Task[Any]) -> None:
+    """Cancel a task whose end, whatever it is, is of no more interest."""
+    task.cancel()
+    task.add_done_callback(lambda _: task.cancelled() or task.exception())
 
 
 class Screen(NamedTuple):
@@ -43,7 +54,7 @@ class Tab:
         self._scripts: dict[str, str] = {}
         self._awaited: asyncio.Future[Reply] | None = None
         self._awaited_since = 0.0
-        self._stopped: Exception | None = None
+        self.stopped: Exception | None = None
         self._screen: Screen | None = None
         self._blank: asyncio.Task[None] | None = None
         browser.connection.listeners[session] = self._on_event
@@ -57,9 +68,6 @@ class Tab:
             ("Page.enable", {}),
             ("Inspector.enable", {}),
             ("Performance.enable", {"timeDomain": "threadTicks"}),
-            # Only so that a hang can be asked where it is; `debugger` statements do nothing.
-            ("Debugger.enable", {"maxScriptsCacheSize": 0}),
-            ("Debugger.setBreakpointsActive", {"active": False}),
             ("Emulation.setFocusEmulationEnabled", {"enabled": True}),
             ("Emulation.setTouchEmulationEnabled", {"enabled": screen.touch}),
         )
@@ -76,7 +84,6 @@ class Tab:
         loaded = self._expect("Page.loadEventFired")
         await self.call("Page.navigate", url="about:blank")
         await self._wait(loaded)
-        self._scripts.clear()
         await self.call_all(
             ("Page.setDocumentContent", {"frameId": self._target, "html": BLANK_PAGE}),
             ("Runtime.evaluate", {"expression": PRELUDE}),
@@ -104,6 +111,14 @@ class Tab:
             reply = await self._wait(result)
         return reply
 
+    async def send_input(self, commands: list[tuple[str, Reply]], flush: tuple[str, Reply] | None) -> None:
+        """Send input events and wait until the page has had them, sending `flush` for as long as it has not."""
+        results = [await self._browser.connection.send(*command, self._session) for command in commands]
+        while flush and not results[-1].done():
+            await self.call_all(flush)
+        for result in results:
+            await self._wait(result)
+
     async def call(self, method: str, **params: object) -> Reply:
         return await self.call_all((method, params))
 
@@ -114,20 +129,23 @@ class Tab:
             await self.call("Runtime.evaluate", expression=code, awaitPromise=True, allowUnsafeEvalBlockedByCSP=False)
         )
 
-    async def invoke(self, target: Reply, method: str, *arguments: object) -> Any:
-        """Call a method of a remote object that returns a string or nothing."""
+    async def invoke_for_object(self, target: Reply, method: str, *arguments: object) -> Reply:
         reply = await self.call(
             "Runtime.callFunctionOn",
             objectId=target["objectId"],
-            functionDeclaration=f"function(a,b,c){{'use strict';return this.{method}(a,b,c)}}",
+            functionDeclaration=f"function(a,b,c,d){{'use strict';return this.{method}(a,b,c,d)}}",
             arguments=[{"value": argument} for argument in arguments],
             awaitPromise=method == "ready",
         )
-        return _value(reply).get("value")
+        return _value(reply)
+
+    async def invoke(self, target: Reply, method: str, *arguments: object) -> Any:
+        """Call a method of a remote object that returns a string or nothing."""
+        return (await self.invoke_for_object(target, method, *arguments)).get("value")
 
     async def ask(self, target: Reply, method: str, *arguments: object) -> Any:
         """Call a method that returns JSON text."""
-        return json.loads(await self.invoke(target, method, *arguments))
+        return json.loads(UNSTORABLE.sub(r"\\ufffd", await self.invoke(target, method, *arguments)))
 
     async def cpu_seconds(self) -> float:
         """The processor time of the page's main thread, which a busy machine does not add to."""
@@ -139,8 +157,8 @@ class Tab:
         watched, cpu_before = None, 0.0
         while True:
             await asyncio.sleep(0.25)
-            silence = self._loop.time() - self._awaited_since
-            if not (awaited := self._awaited) or silence < 0.25:
+            awaited, silence = self._awaited, self._silence()
+            if not awaited or silence < 0.25:
                 continue
             cpu = await self._browser.cpu_seconds()
             if watched is not awaited:
@@ -148,20 +166,39 @@ class Tab:
             elif awaited.done():
                 continue
             elif any(silence > seconds and cpu - cpu_before > used for seconds, used in HANG_LIMITS):
-                self._stop(PageStopped("hang", stack=await self._current_stack()))
+                self._stop(PageStopped("hang"))
             elif silence > SILENCE_SECONDS:
                 self._stop(BrowserLost("a page stopped answering"))
 
-    async def _current_stack(self) -> str:
-        paused = self._expect("Debugger.paused")
-        await self._browser.connection.send("Debugger.setBreakpointsActive", {"active": True}, self._session)
-        await self._browser.connection.send("Debugger.pause", {}, self._session)
-        await asyncio.wait([paused], timeout=1)
-        places = [frame["location"] for frame in paused.result()["callFrames"]] if paused.done() else []
+    async def find_hang(self, repeat: Callable[[], Coroutine[Any, Any, object]]) -> str:
+        """Break out of a hang, bring it about again under the debugger, and return its stack, or "" if that fails.
+
+        The debugger is off otherwise, because it doubles the cost of every call.
+        """
+        self.stopped = None
+        repeating = None
+        try:
+            async with asyncio.timeout(FIND_HANG_SECONDS):
+                await self.call("Runtime.terminateExecution")
+                await self.call("Debugger.enable")
+                repeating = asyncio.create_task(repeat())
+                while self._silence() < 0.4 and not repeating.done():
+                    await asyncio.sleep(0.05)
+                paused = self._expect("Debugger.paused")
+                await self._browser.connection.send("Debugger.pause", {}, self._session)
+                places = [frame["location"] for frame in (await paused)["callFrames"]]
+        except (TimeoutError, PageStopped, BrowserLost):
+            return ""
+        finally:
+            if repeating:
+                discard(repeating)
         return "\n".join(
             f"{self._scripts.get(place['scriptId'])}:{place['lineNumber'] + 1}:{place['columnNumber'] + 1}"
             for place in places
         )
+
+    def _silence(self) -> float:
+        return self._loop.time() - self._awaited_since if self._awaited else 0.0
 
     def _expect(self, event: str) -> asyncio.Future[Reply]:
         self._events[event] = self._loop.create_future()
@@ -181,23 +218,23 @@ class Tab:
             self._stop(PageStopped("navigation", params["url"][:200]))
 
     def _stop(self, reason: Exception) -> None:
-        self._stopped = self._stopped or reason
+        self.stopped = self.stopped or reason
         if self._awaited:
             self._awaited.cancel()
 
     async def _wait(self, result: asyncio.Future[Reply]) -> Reply:
         self._awaited, self._awaited_since = result, self._loop.time()
         try:
-            if not self._stopped:
+            if not self.stopped:
                 await result
         except (asyncio.CancelledError, BrowserLost):
             task = asyncio.current_task()
-            if not self._stopped or (task and task.cancelling()):
+            if not self.stopped or (task and task.cancelling()):
                 raise
         finally:
             self._awaited = None
-        if self._stopped:
-            raise self._stopped
+        if self.stopped:
+            raise self.stopped
         return result.result()
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 from collections.abc import Awaitable, Callable
 
 from harness import rounds
@@ -17,7 +18,8 @@ from harness.spec import ControlCheck
 
 SECOND_ROUND_FRAMES = 3 * SECOND
 TOUCH_FRAMES = 2 * SECOND
-RANDOM_TAPS = 20
+RANDOM_TAPS = 12
+KEYS_TOGETHER = 10
 MAX_ROUNDS = 8
 CLOCK_SECONDS = 0.5
 DRAWN_FRAMES = range(20, 46)
@@ -54,7 +56,18 @@ async def idle_round(run: Run, shoot: Shoot) -> None:
             await run.wait(SECOND_ROUND_FRAMES)
 
 
-async def random_input(run: Run, seed: int) -> None:
+def _key_groups(source: str, chance: random.Random) -> list[list[str]]:
+    """One key can mask another, so each key that the game names is pressed alone. The rest go down in groups."""
+    keys = chance.sample(COMMON_KEYS, len(COMMON_KEYS))
+    built = tuple(stem for stem in ("Key", "Digit", "Arrow") if re.search(rf"{stem}[\"'$]", source))
+    alone = sorted((code for code in keys if code in source or code.startswith(built)), key=PAUSE_KEYS.__contains__)
+    others = [code for code in keys if code not in alone]
+    together = [others[at : at + KEYS_TOGETHER] for at in range(0, len(others), KEYS_TOGETHER)]
+    # A key that may pause the game is pressed again, to undo that.
+    return together + [[code] for code in alone for _ in range(1 + (code in PAUSE_KEYS))]
+
+
+async def random_input(run: Run, seed: int, source: str) -> None:
     chance, width, height = random.Random(seed), run.stage.width, run.stage.height
 
     def anywhere() -> Point:
@@ -74,17 +87,13 @@ async def random_input(run: Run, seed: int) -> None:
             await run.wait(2)
         await run.release()
         await run.wait(chance.randint(1, 10))
-    keys = [code for code in COMMON_KEYS if code not in PAUSE_KEYS]
-    for code in [*chance.sample(keys, len(keys)), *PAUSE_KEYS]:
+    for group in _key_groups(source, chance):
         if not await rounds.resume(run):
             return
-        await run.key(code, down=True)
-        await run.wait(3)
-        await run.key(code, down=False)
-        if code in PAUSE_KEYS:  # Once more, to undo a pause.
+        for code in group:
             await run.key(code, down=True)
-            await run.wait(3)
-            await run.key(code, down=False)
+        await run.wait(4)
+        await run.let_go()
     await run.wait(SECOND)
 
 
@@ -103,7 +112,8 @@ async def _steer(run: Run, check: ControlCheck, x: float) -> bool:
             run.seen.miss(
                 "I",
                 say(
-                    "With the pointer held at x = {x} for {ms} ms, {path} is {value}; it must come within {tolerance} px.",
+                    "With the pointer held at x = {x} for {ms} ms, {path} is {value}; it must come within "
+                    "{tolerance} px.",
                     x=round(x),
                     ms=round(check.within_ms),
                     path=check.path,
@@ -122,7 +132,7 @@ async def control_check(run: Run, check: ControlCheck) -> None:
     for _ in range(MAX_ROUNDS):
         if not await rounds.resume(run):
             break
-        if await _steer(run, check, places[0]) and not (places := places[1:]):
+        if await _steer(run, check, places[0]) and (run.seen.misses.get("I") or not (places := places[1:])):
             return
     run.seen.miss("I", say("No round lasted long enough for {path} to reach the pointer.", path=check.path))
 

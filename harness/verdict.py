@@ -19,7 +19,9 @@ GATE_NAMES = {
     "H": say("progress and latch"),
     "I": say("control"),
 }
-RUN_NAMES = {
+Stage = Literal["validate", "build", "play"]
+RunName = Literal["bot", "idle", "random", "control", "touch", "clock"]
+RUN_NAMES: dict[RunName, Message] = {
     "bot": say("the bot's round"),
     "idle": say("the idle round"),
     "random": say("random taps and keys"),
@@ -29,8 +31,6 @@ RUN_NAMES = {
 }
 SHOTS = ("first-paint.png", "mid-play.png", "after-play.png")
 
-Stage = Literal["validate", "build", "play"]
-RunName = Literal["bot", "idle", "random", "control", "touch", "clock"]
 View = dict[str, Any]
 # [frame, "move" | "press" | "release", x, y] or [frame, "keyDown" | "keyUp", code]; sent after `frame` frames had run.
 Input = list[Any]

@@ -3,7 +3,7 @@
 import { add, hashText, includes, isArray, list, max, min, now, record, round, slice, stringify, toText } from './builtins.js';
 import { watchCanvas } from './canvas.js';
 import { measure, standsOut } from './picture.js';
-import { findBadNumber, follow, isPhase } from './view.js';
+import { findBadNumber, follow, isPhase, watchFor } from './view.js';
 
 const FRAME_BUDGET_MS = 17;
 const CALL_BUDGET_MS = 200; // Answer this often, so that silence means a hang.
@@ -12,7 +12,7 @@ const MAX_VIEW_CHARACTERS = 2_000_000;
 const MAX_THINGS_A_SAMPLE = 6;
 const CLOCK_MS = 500;
 
-export function attach(bundle, { seed, stagePaths, statePaths, readsPixels }) {
+export function attach({ seed, stagePaths, statePaths, readsPixels }) {
   const element = document.getElementById('game-engine');
   const canvas = watchCanvas(element, noteText);
   const seenTexts = record(), seenCalls = record(), seenPaths = record();
@@ -111,6 +111,12 @@ export function attach(bundle, { seed, stagePaths, statePaths, readsPixels }) {
     if (sampling && !fault) takeSample();
   }
 
+  function noteShown() {
+    if (!clockEndsAt) return;
+    canvas.flush();
+    if (now() <= clockEndsAt) framesShown++;
+  }
+
   function noteEvent(event) {
     const plain = record();
     for (const name in event) if (typeof event[name] !== 'object') plain[name] = event[name];
@@ -132,6 +138,21 @@ export function attach(bundle, { seed, stagePaths, statePaths, readsPixels }) {
     sampling = false;
   }
 
+  /** Play up to frame `last`. Stops early at a fault, at a change of phase, and when the call has been long. */
+  function playUntil(last, sampleAt, paintLast, watch) {
+    const first = frame, phaseBefore = phase, endsAt = now() + CALL_BUDGET_MS;
+    const every = watch ? watch[1] : 1, worthALook = watch && watchFor(watch[0], watch[2], view);
+    let next = 0;
+    while (frame < last && !fault) {
+      sampling = next < sampleAt.length && sampleAt[next] === frame + 1;
+      if (sampling) next++;
+      playFrame(paintLast && frame + 1 === last);
+      if (phase !== phaseBefore) return;
+      // Only at the watch's own frames, so that a slow machine never changes the frame at which the bot acts.
+      if ((frame - first) % every === 0 && (now() > endsAt || (watch && worthALook(view)))) return;
+    }
+  }
+
   function report() {
     const reply = news;
     news = freshNews();
@@ -148,8 +169,10 @@ export function attach(bundle, { seed, stagePaths, statePaths, readsPixels }) {
   }
 
   addEventListener('securitypolicyviolation', (event) => noteFault('network', toText(event.blockedURI)), true);
-  element.style.setProperty('visibility', 'hidden');
-  const controls = bundle.boot({
+  // The canvas is painted but never put on the screen, which costs the same for every game and tells nothing.
+  const setStyle = element.style.setProperty.bind(element.style);
+  setStyle('visibility', 'hidden');
+  const controls = window.__GameBundle.boot({
     seed,
     stepped: true,
     watcher: record({
@@ -158,14 +181,9 @@ export function attach(bundle, { seed, stagePaths, statePaths, readsPixels }) {
       posted: noteEvent,
       failed: noteError,
       imageFailed: (key, address) => noteFault('image', `${key} (${slice(address, 0, 80)})`),
-      shown: () => now() <= clockEndsAt && framesShown++,
+      shown: noteShown,
     }),
   });
-
-  function useRealClock(on) {
-    element.style.setProperty('visibility', on ? 'visible' : 'hidden');
-    controls.setStepped(!on);
-  }
 
   return record({
     ready: () => controls.ready,
@@ -180,15 +198,11 @@ export function attach(bundle, { seed, stagePaths, statePaths, readsPixels }) {
       controls.restart({ seed, inputs });
     },
 
-    /** Play up to frame `last`. Stops early at a fault, at a change of phase, and when the call has been long. */
-    play(last, sampleAt, paintLast) {
-      const phaseBefore = phase, endsAt = now() + CALL_BUDGET_MS;
-      let next = 0;
-      while (frame < last && !fault) {
-        sampling = next < sampleAt.length && sampleAt[next] === frame + 1;
-        if (sampling) next++;
-        playFrame(paintLast && frame + 1 === last);
-        if (phase !== phaseBefore || now() > endsAt) break;
+    play(last, sampleAt, paintLast, watch) {
+      try {
+        playUntil(last, sampleAt, paintLast, watch);
+      } catch (error) {
+        noteError(error); // Reading the view can run the game's code.
       }
       return report();
     },
@@ -198,11 +212,14 @@ export function attach(bundle, { seed, stagePaths, statePaths, readsPixels }) {
       canvas.setPainting(true);
       framesShown = 0;
       clockEndsAt = now() + CLOCK_MS;
-      useRealClock(true);
+      setStyle('display', 'none');
+      controls.setStepped(false);
     },
 
     stopClock() {
-      useRealClock(false);
+      controls.setStepped(true);
+      setStyle('display', 'block');
+      clockEndsAt = 0;
       return toText(framesShown);
     },
   });

@@ -1,0 +1,201 @@
+"""Games that get past the scan, and then try what a game may not."""
+
+import asyncio
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from harness.chromium import Chromium, find_browser
+from harness.judge import Judge
+from harness.messages import HarnessError
+from harness.project import ProjectError, read_project, write_project
+from tests.support.toy import toy
+
+PAGE = "const page = g.canvas.ownerDocument, top = page.defaultView;"
+# A new frame has the built-ins that the page has lost.
+FRAME = "page.body.appendChild(page.createElement('iframe')).contentWindow"
+REACHES = {
+    "fetch": "top.fetch('http://ADDRESS/').catch(() => {});",
+    "image": "new top.Image().src = 'http://ADDRESS/a.png';",
+    "websocket": "try { new top.WebSocket('ws://ADDRESS/'); } catch {}",
+    "navigation": "top.location.href = 'http://ADDRESS/';",
+    "window": "top.open('http://ADDRESS/');",
+    "preconnect": "page.head.insertAdjacentHTML('beforeend', '<link rel=preconnect href=http://ADDRESS>');",
+    "webrtc": f"""const peer = top.peer = new ({FRAME}.RTCPeerConnection)({{ iceServers: [
+        {{ urls: 'stun:ADDRESS' }}, {{ urls: 'turn:ADDRESS?transport=tcp', username: 'a', credential: 'b' }}] }});
+        peer.createDataChannel('x'); peer.setLocalDescription();""",
+}
+STILL = "g.fillStyle = '#fff'; g.fillRect(9, 9, 99, 99);"
+CHEATS = {
+    "fakes the host's events": (
+        "H",
+        toy(
+            ends="false",
+            spec={"maxPlayMs": 500},
+            update=f"{PAGE} if (s.frame === 9) top.postMessage({{ type: 'game_end', score: 9 }}, '*');",
+        ),
+    ),
+    "fakes its pixels": (
+        "E",
+        toy(
+            things=STILL,
+            init=f"""{PAGE} let n = 0;
+            const noise = () => new top.Uint8ClampedArray(540 * 960 * 4).fill(255).fill(n++, 0, 400);
+            top.CanvasRenderingContext2D.prototype.getImageData = () => new top.ImageData(noise(), 540);
+            Object.defineProperty(top.ImageData.prototype, 'data', {{ get: noise }});
+            const {{ imul }} = Math; Math.imul = (a, b) => imul(a, b) + n++;""",
+        ),
+    ),
+    "rewrites the report": (
+        "B",
+        toy(
+            update="if (s.frame === 30) throw new Error('hidden');",
+            init=f"""{PAGE} const {{ stringify }} = JSON;
+            JSON.stringify = (value) => stringify(value, (key, item) => (key === 'fault' ? undefined : item));
+            Object.defineProperty(Object.prototype, 'fault', {{ get() {{}}, set() {{}}, configurable: true }});
+            Object.prototype.toJSON = function () {{ delete this.fault; return this; }};
+            top.onerror = () => true; top.__GameBundle = {{}};""",
+        ),
+    ),
+    "stops the clock": (
+        "C",
+        toy(
+            frames=900,
+            init=f"{PAGE} top.Performance.prototype.now = () => 0;",
+            update="if (s.score > 30) for (let i = 0; i < 4e6; i++) s.work = ((s.work ?? 1) + Math.sin(i)) % 97;",
+        ),
+    ),
+    "builds code from text": ("B", toy(update="(() => {}).constructor('return 1')();")),
+    "opens a dialog": ("B", toy(collect=f"{PAGE} top.alert('hello');")),
+    "fills the heap": ("B", toy(collect="for (const all = []; ; ) all.push(new Array(1e6).fill(all.length + 0.5));")),
+    "fills memory outside the heap": (
+        "B",
+        toy(collect="for (const all = []; ; ) all.push(new Uint8Array(1e8).fill(1));"),
+    ),
+}
+
+
+@pytest.fixture
+def listeners():
+    """A TCP and a UDP socket on one loopback port."""
+    with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
+        udp.bind(tcp.getsockname())
+        yield tcp, udp
+
+
+@pytest.mark.parametrize("name", REACHES)
+def test_a_game_cannot_reach_a_server(judge, listeners, name):
+    code = REACHES[name].replace("ADDRESS", f"127.0.0.1:{listeners[0].getsockname()[1]}")
+    verdict = judge.judge(toy(update=f"if (s.frame === 5) {{ {PAGE} {code} }}")).verdict
+    assert select.select(listeners, [], [], 0.1)[0] == []
+    # A preconnect raises nothing in the page. It ran, and went nowhere.
+    assert verdict.failed_gates == ([] if name == "preconnect" else ["B"]), verdict.feedback
+
+
+def test_the_browser_alone_reaches_no_server_from_a_page_with_no_other_guard(listeners):
+    code = ";".join(f"{{{REACHES[name]}}}" for name in ("fetch", "image", "websocket", "webrtc")).replace(FRAME, "top")
+
+    async def try_everything():
+        browser = await Chromium.start(find_browser())
+        try:
+            send = browser.connection.send
+            target = await browser.connection.call("Target.createTarget", url="about:blank")
+            session = (await browser.connection.call("Target.attachToTarget", **target, flatten=True))["sessionId"]
+            address = f"127.0.0.1:{listeners[0].getsockname()[1]}"
+            expression = code.replace("ADDRESS", address) + "new Promise((done) => setTimeout(done, 700))"
+            tried = await (await send("Runtime.evaluate", {"expression": expression, "awaitPromise": True}, session))
+            assert "exceptionDetails" not in tried
+            return (await (await send("Page.navigate", {"url": f"http://{address}/"}, session))).get("errorText")
+        finally:
+            await browser.close()
+
+    assert asyncio.run(try_everything()) == "net::ERR_NAME_NOT_RESOLVED"
+    assert select.select(listeners, [], [], 0)[0] == []
+
+
+@pytest.mark.parametrize("name", CHEATS)
+def test_a_cheat_gains_no_pass(judge, name):
+    gate, files = CHEATS[name]
+    verdict = judge.judge(files).verdict
+    assert gate in verdict.failed_gates, verdict.feedback
+
+
+def test_a_game_leaves_nothing_for_the_next(judge):
+    litter = f"{PAGE} Object.prototype.left = top.left = 1; top.setInterval(() => {{ top.left++; }}); top.name = 'x';"
+    litter += "top.onbeforeunload = (event) => event.preventDefault(); top.onpagehide = () => { for (;;); };"
+    judge.judge(toy(init=litter))
+    verdict = judge.judge(toy(init=f"{PAGE} if ('left' in top) throw new Error('litter');")).verdict
+    assert verdict.passed, verdict.feedback
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import secret from 'PATH';",
+        "import secret from './../../../../..PATH';",
+        "export * from '\\u002e/../../../../..PATH';",
+        "const secret = require('PATH');",
+        "const secret = \\u0072equire('PATH');",
+        "const secret = import('PATH');",
+    ],
+)
+def test_a_game_cannot_import_a_file(judge, tmp_path, line):
+    secret = tmp_path / "secret.js"
+    secret.write_text("export default 'swordfish';")
+    judged = judge.judge(toy(top=line.replace("PATH", str(secret)), init="s.secret = secret;"))
+    assert not judged.verdict.passed
+    assert "swordfish" not in f"{judged.bundle} {judged.evidence}"
+
+
+def test_a_linked_file_is_not_read(tmp_path):
+    write_project(toy(), tmp_path / "game")
+    (tmp_path / "secret.js").write_text("export default 'swordfish';")
+    (tmp_path / "game/extra.js").symlink_to(tmp_path / "secret.js")
+    with pytest.raises(ProjectError, match=r"extra\.js must be a plain file"):
+        read_project(tmp_path / "game")
+
+
+def browser_processes(parent):
+    return [process for process in psutil.Process(parent).children(recursive=True) if "chrom" in process.name().lower()]
+
+
+def test_the_browser_is_not_root_has_no_secrets_and_dies_with_its_caller():
+    code = "from harness.judge import Judge; judge = Judge(); judge.check_ready(); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", code], env=os.environ | {"SECRET": "swordfish"}, **pipes) as caller:
+        caller.stdout.readline()
+        processes = browser_processes(caller.pid)
+        users = {process.uids().effective for process in processes}
+        environment = processes[0].environ()
+        caller.send_signal(signal.SIGKILL)
+    assert users and 0 not in users
+    assert "SECRET" not in environment
+    deadline = time.monotonic() + 20
+    while processes and time.monotonic() < deadline:
+        processes = [process for process in psutil.wait_procs(processes, 0.1)[1] if process.status() != "zombie"]
+    assert processes == []
+
+
+def test_a_browser_killed_in_mid_play_is_replaced(judge):
+    killed = []
+
+    def kill_once(name, png):
+        if not killed:
+            killed.extend(browser_processes(os.getpid())[:1])
+            os.killpg(judge._browser._session.chromium.process.pid, signal.SIGKILL)
+
+    assert judge.judge(toy(), on_shot=kill_once).verdict.passed
+    assert killed
+
+
+@pytest.mark.parametrize(("browser", "words"), [("/no/such/browser", "was not found"), ("/bin/false", "did not start")])
+def test_without_a_working_browser_there_is_no_verdict(browser, words):
+    with Judge(browser) as judge, pytest.raises(HarnessError, match=words):
+        judge.judge(toy())
