@@ -87,9 +87,7 @@ def scaling(judge: Judge) -> None:
 
     base = wall_ms(1500, 30)
     print(f"a 25 s round, steered ten times a second, with 30 things in its view: {base:.0f} ms")
-    print(
-        f"  ten times the round: {wall_ms(15_000, 30) / base:.1f}x that; ten times the view: {wall_ms(1500, 300) / base:.1f}x"
-    )
+    print(f"  10x the round: {wall_ms(15_000, 30) / base:.1f}x; 10x the view: {wall_ms(1500, 300) / base:.1f}x")
 
 
 def main() -> int:
