@@ -45,6 +45,6 @@ TABLE = (
 
 
 def decide(facts: Facts, round: int) -> tuple[Decision, Reason | None]:
-    """The first row that applies. A failure of the harness or the gateway never gets here: it halts the run as infra."""
+    """The first row that applies. A failed harness or gateway never gets here: it halts the run as infra."""
     row = next(row for row in TABLE if row.applies(facts))
     return row.decisions[round], row.reason

@@ -1,6 +1,8 @@
 """A game's design, on either route."""
 
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import Field, PlainSerializer
 
 from harness.spec import PlaySpec
 from harness.verdict import Record
@@ -8,10 +10,13 @@ from harness.verdict import Record
 MAX_TITLE = 80
 MAX_THEME = 200
 
+# Stored without the defaults that it never named, so that a resumed job writes the same file and the same prompts.
+StoredSpec = Annotated[PlaySpec, PlainSerializer(lambda spec: spec.model_dump(mode="json", exclude_unset=True))]
+
 
 class Design(Record):
     title: str = Field(min_length=1, max_length=MAX_TITLE)
     theme: str = Field(min_length=1, max_length=MAX_THEME, description="Who does what, and where, in one phrase.")
     text: str = Field(min_length=1, description="The design in prose; on the starter route, the filled-in settings.")
     starter: str = Field(description="The starter that is filled in or, on the code route, the worked example.")
-    spec: PlaySpec
+    spec: StoredSpec

@@ -31,7 +31,7 @@ def write_design(state: CreationState, context: Context) -> Move:
     prompt = render(
         "design",
         examples=example_list(),
-        sample_spec=example("catcher")[SPEC_FILE].strip(),
+        sample_spec=example("clicker")[SPEC_FILE].strip(),
         request=state.request,
         reworked=state.reworked,
     )

@@ -3,6 +3,7 @@
 from typing import Any
 
 from harness.messages import say
+from harness.observations import follow, is_number
 from harness.spec import (
     AimFire,
     Assertion,
@@ -63,7 +64,7 @@ def owner(path: str | None) -> list[str]:
 
 
 def weakenings(old: PlaySpec, new: PlaySpec, view: View | None = None) -> list[str]:
-    """How `new` checks less than `old`. Paths may be mended; an assertion's only if the last `view` lacked it."""
+    """How `new` checks less than `old`. Paths may be mended; an assertion's only if the last `view` shows it wrong."""
     found = dropped_assertions(old, new, view)
     if old.expect_latch and not new.expect_latch:
         found.append("expectLatch is turned off")
@@ -95,18 +96,16 @@ def dropped_assertions(old: PlaySpec, new: PlaySpec, view: View | None) -> list[
         if any(other.implies(check) for other in new.assert_after_play):
             continue
         stand_ins = [other for other in moved if other.implies(check.model_copy(update={"path": other.path}))]
-        if stand_ins and view is not None and check.path not in CONTRACT_FIELDS and not has_path(view, check.path):
+        if stand_ins and view is not None and is_misplaced(check, view):
             moved.remove(stand_ins[0])
         else:
             found.append(f'the assertion "{check.path} {check.op}" is dropped or loosened')
     return found
 
 
-def has_path(value: Any, path: str) -> bool:
-    for key in path.split("."):
-        if isinstance(value, list):
-            value = {"length": len(value), **{str(at): item for at, item in enumerate(value)}}
-        if not isinstance(value, dict) or key not in value:
-            return False
-        value = value[key]
-    return True
+def is_misplaced(check: Assertion, view: View) -> bool:
+    """Whether the path leads to nothing that the assertion could compare, however the game was played."""
+    value = follow(view, check.path)
+    return check.path not in CONTRACT_FIELDS and (
+        value is None if check.op in ("eq", "changed") else not is_number(value)
+    )

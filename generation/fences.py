@@ -28,6 +28,13 @@ class Block:
     def text(self) -> str:
         return "\n".join(self.lines)
 
+    def give_up_heading(self) -> list[str]:
+        """Remove and return the lines from the last Markdown heading or bold line on."""
+        starts = [at for at, line in enumerate(self.lines) if re.match(r"#+ |\*\*\S", line)]
+        cut = starts[-1] if starts else len(self.lines)
+        self.lines, heading = self.lines[:cut], self.lines[cut:]
+        return heading
+
     def is_ended_by(self, mark: str) -> bool:
         """A shorter fence, or one inside a comment, is part of the code."""
         return mark.startswith(self.mark) and not OPEN_COMMENT.search(self.text)
@@ -47,6 +54,9 @@ def find_blocks(reply: str) -> list[Block]:
             # A bare fence with no code in it, around a labelled one, only wraps the reply.
             prose, block = block.lead + blocks.pop().lines, None
         if block and block.is_ended_by(mark):
+            if info:
+                # It was never closed, so the next block's heading is inside it.
+                prose = block.give_up_heading()
             block.closed, block = True, None
             if not info:
                 continue

@@ -4,13 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from generation.design import Design
+from generation.design import Design, StoredSpec
 from generation.findings import Finding, Opinion
 from generation.graph import State
 from generation.store import BUNDLE, Store
 from harness.messages import Message
 from harness.project import Files
-from harness.spec import PlaySpec
 from harness.verdict import Judgement, Record, Verdict
 
 MAX_REPAIRS = 5
@@ -57,7 +56,7 @@ class LoopState(State):
     brief: str = Field("", description="What the game must be, for the fix role.")
     files: Files = {}
     writable: list[str] | None = Field(None, description="The files that a model may write; null for any.")
-    exam: PlaySpec | None = Field(None, description="The checks that no reply may drop or weaken.")
+    exam: StoredSpec | None = Field(None, description="The checks that no reply may drop or weaken.")
     generated: bool = Field(False, description="A new game: code imposes its exam, and it must be runnable.")
     seed: int = 1
     repairs: int = 0

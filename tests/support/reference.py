@@ -1,4 +1,4 @@
-"""The parts of the docs that are generated from the code. To bring them up to date: `python -m tests.support.reference`."""
+"""The parts of the docs that are generated from the code. To update them: `python -m tests.support.reference`."""
 
 import json
 import re

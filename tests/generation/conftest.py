@@ -1,0 +1,57 @@
+from dataclasses import dataclass
+
+import pytest
+
+from generation.context import Context
+from generation.create import Creation, create_game
+from generation.state import Request
+from generation.store import MemoryStore
+from harness.project import source_hash
+from tests.support.model import ScriptedModel
+
+
+class RememberingJudge:
+    """The real judge. Many tests take the same few games through the graph, and each is played only once."""
+
+    def __init__(self, judge):
+        self.build, self._judge, self._judgements = judge.build, judge, {}
+
+    def judge(self, files, *, seed, **callbacks):
+        key = source_hash(files), seed
+        if key not in self._judgements:
+            self._judgements[key] = self._judge.judge(files, seed=seed, **callbacks)
+        return self._judgements[key]
+
+
+@dataclass
+class Run:
+    creation: Creation
+    model: ScriptedModel
+    store: MemoryStore
+
+    @property
+    def path(self):
+        return [step.node for step in self.store.steps]
+
+    @property
+    def outcome(self):
+        return self.creation.outcome
+
+
+@pytest.fixture(scope="session")
+def remembering_judge(judge):
+    return RememberingJudge(judge)
+
+
+@pytest.fixture
+def create(remembering_judge):
+    """`create(script)` runs the graph against a scripted endpoint, or with no model if the script is None."""
+
+    def create(script, *, store=None, judge=remembering_judge, context=None, models=None, **request):
+        store = store or MemoryStore()
+        with ScriptedModel(script or {}) as model:
+            given = None if script is None else model.models(**models or {})
+            request = Request(**{"idea": "a child pops balloons", **request})
+            return Run(create_game(request, Context(given, judge, store, **context or {})), model, store)
+
+    return create
