@@ -11,7 +11,7 @@ from generation.llm.errors import (
 )
 from generation.llm.gateway import Gateway, load_gateway
 from generation.llm.models import Models
-from generation.llm.replies import parse_json, read_json
+from generation.llm.replies import list_errors, parse_json, read_json
 
 __all__ = [
     "Call",
@@ -26,6 +26,7 @@ __all__ = [
     "Role",
     "Spend",
     "UnreadableReply",
+    "list_errors",
     "load_gateway",
     "parse_json",
     "read_json",

@@ -46,14 +46,12 @@ class Spend:
 
 def total_spend(calls: Iterable[Call]) -> Spend:
     calls = list(calls)
-    # A request that was turned away is free, so its unknown price need not hide the known ones.
-    billed = [call for call in calls if call.prompt_tokens] or calls
-    costs = [call.cost_dollars for call in billed if call.cost_dollars is not None]
+    costs = [call.cost_dollars for call in calls if call.cost_dollars is not None]
     return Spend(
         calls=sum(call.status != "failed" for call in calls),
         prompt_tokens=sum(call.prompt_tokens for call in calls),
         completion_tokens=sum(call.completion_tokens for call in calls),
-        dollars=sum(costs) if len(costs) == len(billed) else None,
+        dollars=sum(costs) if len(costs) == len(calls) else None,
     )
 
 

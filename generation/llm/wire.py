@@ -83,7 +83,7 @@ async def _post(
         max_retries=0,
         timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
     )
-    extra_headers = headers if model.api_key else {**headers, "Authorization": openai.omit}
+    extra_headers: dict[str, Any] = headers if model.api_key else {**headers, "Authorization": openai.omit}
     create = client.chat.completions.with_streaming_response.create
     # The SDK's exceptions hold the request and the gateway's words, so they are kept out of tracebacks.
     try:

@@ -1,0 +1,27 @@
+// Keeps a running batch's page current. The server renders it all, so a dropped request loses nothing.
+
+const EVERY_MS = 1500;
+const holder = document.querySelector("[data-progress]");
+const running = () => holder.firstElementChild.dataset.batchStatus === "running";
+
+async function refresh() {
+  const response = document.hidden ? null : await fetch(holder.dataset.progress + location.search).catch(() => null);
+  // A redirect is to the sign-in page. And when the batch ends, the buttons above it change too.
+  if (response?.redirected) return location.reload();
+  const html = response?.ok && (await response.text().catch(() => null));
+  if (html) show(html);
+  if (running()) setTimeout(refresh, EVERY_MS);
+  else location.reload();
+}
+
+/** Replace the report, keeping the keyboard's place and the table's scroll. */
+function show(html) {
+  const focused = holder.contains(document.activeElement) && document.activeElement.getAttribute("href");
+  const table = () => holder.querySelector(".ideas").parentElement;
+  const { scrollLeft } = table();
+  holder.innerHTML = html;
+  table().scrollLeft = scrollLeft;
+  if (focused) holder.querySelector(`[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+}
+
+if (running()) setTimeout(refresh, EVERY_MS);

@@ -1,0 +1,1 @@
+"""Ideas by the batch, with no person reading anything in between."""

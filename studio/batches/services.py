@@ -1,0 +1,120 @@
+"""Starting, resuming and stopping batches. The page and the command both come through here."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from generation.batch.ideas import Idea, golden_ideas
+from generation.batch.ledger import Entry
+from generation.context import NO_MODEL
+from generation.llm import Role
+from generation.prompts import prompt_ids, prompt_version
+from harness.messages import say
+from studio.accounts.models import User
+from studio.batches.models import Batch, Item
+from studio.desk.audit import record
+from studio.jobs.calls import check_model, gateway, has_model
+from studio.jobs.services import Terms, cancel_job, submit
+from studio.refusals import Refused
+from studio.storable import storable
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a batch is made of. `fixed` holds the fields of the batch that the source decides."""
+
+    name: str
+    ideas: list[Idea]
+    fixed: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def hash(self) -> str:
+        return hashlib.sha256(json.dumps(sorted(idea.text for idea in self.ideas)).encode()).hexdigest()
+
+
+def golden_source() -> Source:
+    return Source("golden.csv", golden_ideas(), {"purpose": Batch.Purpose.GOLDEN})
+
+
+@transaction.atomic
+def start_batch(
+    *, by: User, source: Source, settings: dict[str, Any], afresh: bool = False, inline: bool = False
+) -> Batch:
+    """Run the ideas, or go on with the batch that already holds them. `settings` are fields of Batch.
+
+    A finished batch is taken up again only while the models and prompts are those that it ran with.
+    """
+    batch = Batch(owner=by, name=storable(source.name)[:200], ideas_hash=source.hash, **(settings | source.fixed))
+    check_settings(batch)
+    batch.setup = current_setup(batch.model)
+    alike = {name: getattr(batch, name) for name in ("ideas_hash", "purpose", "prompt_id", "route", "model")}
+    earlier = None if afresh else Batch.objects.filter(**alike).order_by("pk").last()
+    if earlier and (earlier.status != "finished" or earlier.setup == batch.setup):
+        Batch.objects.filter(pk=earlier.pk).update(
+            **{name: settings[name] for name in Batch.LIMITS if name in settings}
+        )
+        return resume_batch(batch=earlier, by=by, inline=inline)
+    batch.save()
+    Item.objects.bulk_create(
+        Item(
+            batch=batch,
+            number=number,
+            design_json=idea.design and idea.design.model_dump(mode="json"),
+            entry_json=storable(Entry(number=number, idea=idea.text, expected=idea.expected).model_dump(mode="json")),
+        )
+        for number, idea in enumerate(source.ideas, 1)
+    )
+    return resume_batch(batch=batch, by=by, inline=inline)
+
+
+@transaction.atomic
+def resume_batch(*, batch: Batch, by: User, inline: bool = False) -> Batch:
+    """Run what is pending or infra. While the batch is running this changes nothing."""
+    batch = Batch.objects.select_for_update().get(pk=batch.pk)
+    if batch.job is None or batch.job.ended:
+        batch.job = submit(
+            owner=batch.owner,
+            kind="batch",
+            input={"format": 1, "batch": batch.pk},
+            words=batch.name,
+            charged=False,
+            terms=Terms(model=batch.model, background=True, inline=inline),
+        )
+        batch.save(update_fields=["job"])
+        batch.runs.add(batch.job)
+        record(by=by, action=say("Ran batch {batch}.", batch=batch.pk), link=batch.get_absolute_url())
+    return batch
+
+
+def stop_batch(*, batch: Batch, by: User) -> None:
+    """Ideas under way finish the step that they are in, so that nothing paid for is lost."""
+    if batch.job and cancel_job(job=batch.job):
+        record(by=by, action=say("Stopped batch {batch}.", batch=batch.pk), link=batch.get_absolute_url())
+
+
+def check_settings(batch: Batch) -> None:
+    check_model(batch.model)
+    if not has_model() and (batch.route == Batch.Route.CODE or batch.prompt_id):
+        raise Refused("invalid", NO_MODEL)
+    try:
+        batch.clean_fields(exclude=["job", "setup"])
+    except ValidationError as error:
+        name, problems = next(iter(error.message_dict.items()))
+        raise Refused(
+            "invalid", say("The setting {name} is not valid. {problem}", name=name, problem=problems[0])
+        ) from None
+
+
+def current_setup(choice: str) -> dict[str, Any]:
+    configured = gateway()
+    return {
+        "format": 1,
+        "models": {role: configured.routes.model_for(role, choice).name for role in get_args(Role)}
+        if configured
+        else {},
+        "prompts": {prompt_id: prompt_version(prompt_id) for prompt_id in prompt_ids()},
+    }

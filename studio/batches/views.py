@@ -1,0 +1,143 @@
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, OuterRef, Q, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from generation.batch.ledger import ledger_text
+from harness.messages import ExplainedError
+from studio.accounts.access import admin_required
+from studio.batches.evaluation import evaluation_sets
+from studio.batches.forms import BatchForm
+from studio.batches.models import Batch, Item
+from studio.batches.report import Comparison, Report, check_comparable, compare, report_file
+from studio.batches.services import resume_batch, start_batch, stop_batch
+from studio.gallery.publishing import unfreeze_batch
+from studio.jobs.calls import has_model
+from studio.jobs.models import Job, Step
+from studio.refusals import Refused
+from studio.web.finding import CreatorRequest
+from studio.web.refusing import refuse
+from studio.web.wording import translate
+
+BATCHES_A_PAGE = 20
+IDEAS_A_PAGE = 50
+
+
+@admin_required
+def index(request: CreatorRequest) -> HttpResponse:
+    form, status = BatchForm(), 200
+    if request.method == "POST":
+        form, status = BatchForm(request.POST, request.FILES), 400
+        if form.is_valid():
+            try:
+                afresh = form.cleaned_data["afresh"]
+                return redirect(
+                    start_batch(by=request.user, source=form.source(), settings=form.settings(), afresh=afresh)
+                )
+            except ExplainedError as error:
+                status = refuse(form, error)
+    page = Paginator(Batch.objects.select_related("job").order_by("-pk"), BATCHES_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    counts = {name: Count("pk", filter=Q(decision=name)) for name in ("accept", "kill", "infra", "pending")}
+    tallies = Item.objects.filter(batch__in=list(page)).values("batch").annotate(**counts).order_by()
+    by_batch = {tally["batch"]: tally for tally in tallies}
+    context = {
+        "form": form,
+        "page": page,
+        "rows": [(batch, by_batch[batch.pk]) for batch in page],
+        "sets": evaluation_sets(),
+        "has_model": has_model(),
+    }
+    return render(request, "batches/index.html", context, status=status)
+
+
+def find(batch_id: int) -> Batch:
+    return get_object_or_404(Batch.objects.select_related("job"), pk=batch_id)
+
+
+def comparison_in(request: HttpRequest, report: Report) -> Comparison | None:
+    if not (other_id := request.GET.get("compare")):
+        return None
+    try:
+        return compare(report, check_comparable(report.batch.ideas_hash, int(other_id)))
+    except (ValueError, Refused):
+        raise Http404 from None
+
+
+def progress_context(request: HttpRequest, batch_id: int) -> dict[str, Any]:
+    batch = find(batch_id)
+    report = Report(batch)
+    page = Paginator(report.entries, IDEAS_A_PAGE).get_page(request.GET.get("page"))
+    return {
+        "batch": batch,
+        "report": report,
+        "comparison": comparison_in(request, report),
+        "entries": page,
+        "under_way": under_way(batch),
+        "in_studio": True,
+    }
+
+
+def under_way(batch: Batch) -> list[Any]:
+    """Each running idea, with the last step that it finished."""
+    last_step = Step.objects.filter(job=OuterRef("pk")).order_by("-number").values("title_json")[:1]
+    jobs = Job.objects.active().filter(batch_item__batch=batch).annotate(last_step=Subquery(last_step))
+    return list(jobs.order_by("pk").values("pk", "words", "last_step"))
+
+
+@admin_required
+def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
+    context = progress_context(request, batch_id)
+    alike = Batch.objects.filter(ideas_hash=context["batch"].ideas_hash).exclude(pk=batch_id).order_by("-pk")
+    return render(request, "batches/batch.html", context | {"alike": alike[:BATCHES_A_PAGE]})
+
+
+@admin_required
+def progress(request: HttpRequest, batch_id: int) -> HttpResponse:
+    return render(request, "batches/_progress.html", progress_context(request, batch_id))
+
+
+def download(content: str, name: str, content_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
+    return HttpResponse(content, content_type=f"{content_type}; charset=utf-8", headers=headers)
+
+
+@admin_required
+def ledger(request: HttpRequest, batch_id: int) -> HttpResponse:
+    return download(ledger_text(find(batch_id).entries()), f"batch-{batch_id}.jsonl", "application/x-ndjson")
+
+
+@admin_required
+def saved_report(request: HttpRequest, batch_id: int) -> HttpResponse:
+    report = Report(find(batch_id))
+    return download(report_file(report, comparison_in(request, report)), f"batch-{batch_id}.html", "text/html")
+
+
+@admin_required
+@require_POST
+def resume(request: CreatorRequest, batch_id: int) -> HttpResponse:
+    try:
+        resume_batch(batch=find(batch_id), by=request.user)
+    except Refused as refusal:
+        messages.error(request, translate(refusal.message))
+    return redirect("batches:batch", batch_id)
+
+
+@admin_required
+@require_POST
+def stop(request: CreatorRequest, batch_id: int) -> HttpResponse:
+    stop_batch(batch=find(batch_id), by=request.user)
+    return redirect("batches:batch", batch_id)
+
+
+@admin_required
+@require_POST
+def unfreeze(request: CreatorRequest, batch_id: int) -> HttpResponse:
+    unfreeze_batch(batch=find(batch_id).key, by=request.user)
+    return redirect("batches:batch", batch_id)
