@@ -37,10 +37,13 @@ class Fill:
     fits: bool  # False: no starter plays as the idea asks, and this one is only the nearest.
 
 
-def fill(idea: str) -> Fill:
+def fill(idea: str, starter_id: str | None = None) -> Fill:
+    """A starter that the caller names is used whatever the idea says; it fits only if the idea would have chosen it."""
     idea = " ".join("".join(letter if letter.isprintable() or letter == "\u200d" else " " for letter in idea).split())
     words = read_words(idea)
-    starter, fits = choose_starter(words)
+    nearest, fits = choose_starter(words)
+    starter = STARTERS[starter_id] if starter_id else nearest
+    fits = fits and starter is nearest
     chinese = len(re.findall("[\u4e00-\u9fff]", idea)) > len(re.findall("[A-Za-z]+", idea)) / 2
     cast = cast_parts(words, starter.id, [part for part in PARTS if part in starter.config.model_fields])
     theme = choose_theme(words, cast) or starter.sample.theme

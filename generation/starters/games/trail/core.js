@@ -8,6 +8,6 @@ export const ACCENT_COLOR = "#ffd23c"; // Trail and highlights
 export const LEVELS = [
   ["B..", "...", "..."],
   ["B...", "..#.", "....", "...."],
-  ["B....", ".##..", ".....", "...#.", "...#."],
+  ["B....", ".##..", ".....", "...#.", "....."],
 ];
 export const TEXT = { title: "Bee Line", help: "Draw one line through every flower.", start: "Tap to play", won: "Sweet!", lost: "Out of time", score: "Flowers" };
