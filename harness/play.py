@@ -176,7 +176,7 @@ class Play:
     ) -> Observations:
         seen = self.runs[name]
         run = Run(stage, seen, sample_frames)
-        if not fresh and any(other.fault and other.fault.gate == "A" for other in self.runs.values()):
+        if not fresh and not stage.booted:
             return seen
         try:
             if not fresh:

@@ -34,8 +34,8 @@ class Watch(NamedTuple):
         return [[path.split(".") for path in self.paths], self.every, self.greater]
 
 
-def _fault(kind: str, text: str, stack: str, frame: int) -> Fault:
-    gate = "B" if frame else "A"
+def _fault(kind: str, text: str, stack: str, booted: bool) -> Fault:
+    gate = "B" if booted else "A"
     match kind:
         case "image":
             advice = say("Use a valid data: URL (in an SVG, set xmlns and write # as %23) or an allowed asset origin.")
@@ -61,7 +61,7 @@ class Run:
         self.held: dict[str, int] = {}  # "pointer" or a key's code, and the frame at which it went down.
         self._changed: set[str] = set()  # What has gone down or up since the last frame.
         self._sent = 0
-        self._slow_since: tuple[int, float] | None = None
+        self._slow_since: tuple[int, int, float] | None = None
 
     @property
     def frame(self) -> int:
@@ -136,10 +136,11 @@ class Run:
         samples = list(planned[bisect_right(planned, self.frame) : bisect_right(planned, last)])
         news, view = await self.stage.ask("play", last, samples, paint_last, watch and watch.wire())
         self._note(news, view)
+        self.stage.booted |= self.frame > 0
         if fault := news.get("fault"):
-            raise _fault(**fault, frame=self.frame)
+            raise _fault(**fault, booted=self.stage.booted)
         if news["slow"]:
-            await self._meter_slow_frames()
+            await self._meter_slow_frames(news["painted"])
         else:
             self._slow_since = None
 
@@ -155,21 +156,22 @@ class Run:
             # With a fault, an event may carry anything that the game gave it.
             seen.events.append(HostEvent(type=event["type"]) if "fault" in news else HostEvent(**event))
 
-    async def _meter_slow_frames(self) -> None:
+    async def _meter_slow_frames(self, painted: int) -> None:
         """The page's clock raises the suspicion; processor time, which load does not inflate, settles it."""
         cpu = await self.stage.tab.cpu_seconds()
-        since_frame, since_cpu = self._slow_since = self._slow_since or (self.frame, cpu)
+        since_frame, since_painted, since_cpu = self._slow_since = self._slow_since or (self.frame, painted, cpu)
         frames, seconds = self.frame - since_frame, cpu - since_cpu
         if frames >= SLOW_FRAMES or (frames >= 5 and seconds > SLOW_SECONDS):
-            self._slow_since = (self.frame, cpu)
-            if (cost := seconds * 1000 / frames) > FRAME_BUDGET_MS:
+            self._slow_since = (self.frame, painted, cpu)
+            limit = FRAME_BUDGET_MS * (1 + (painted - since_painted) / frames)  # A painted frame has twice the budget.
+            if (cost := seconds * 1000 / frames) > limit:
                 raise Fault(
                     "C",
                     say(
                         "The game's work stays at {cost} ms a frame; the limit is {limit} ms. Look for a list that "
                         "only grows, a loop over all pairs, shadowBlur or a filter.",
                         cost=round(cost, 1),
-                        limit=FRAME_BUDGET_MS,
+                        limit=round(limit),
                     ),
                 )
 

@@ -21,6 +21,7 @@ class Stage:
     width: int
     height: int
     hands: Hands
+    booted: bool = False  # The game has reached its first frame.
 
     @classmethod
     async def load(cls, tab: Tab, bundle: str, spec: PlaySpec, seed: int, screen: Screen | None = None) -> Self:

@@ -22,6 +22,7 @@ RANDOM_TAPS = 12
 KEYS_TOGETHER = 10
 MAX_ROUNDS = 8
 CLOCK_SECONDS = 0.5
+OWN_SHARE = 0.85  # A page that is slow by itself keeps a processor busy for at least this share of the time.
 DRAWN_FRAMES = range(20, 46)
 # A game may pause on one of these, and would then ignore every key after it.
 PAUSE_KEYS = ("Space", "Enter", "KeyP", "Escape")
@@ -157,11 +158,11 @@ async def real_clock(run: Run) -> None:
         if drawn in DRAWN_FRAMES:
             run.seen.notes["C"] = say("{frames} frames in 500 ms on the real clock.", frames=drawn)
             return
-        if 5 <= drawn < DRAWN_FRAMES.start and own_share < 0.7:
+        if 5 <= drawn < DRAWN_FRAMES.start and own_share < OWN_SHARE:
             # The page was waiting for a processor. The stepped runs have measured the game's own work.
             run.seen.notes["C"] = say("{frames} frames in 500 ms on a busy machine.", frames=drawn)
             return
-        starved += drawn < 5 and own_share < 0.7
+        starved += drawn < 5 and own_share < OWN_SHARE
         if attempt - starved == 1:
             run.seen.miss("C", say("The page drew {frames} frames in 500 ms; it must draw 20 to 45.", frames=drawn))
             return

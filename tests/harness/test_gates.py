@@ -17,7 +17,8 @@ BUSY_LOOP = "for (let i = 0; i < {}; i++) s.work = ((s.work ?? 1) * 31 + Math.si
 FAULTS = {
     "init throws": ("A", "nope", toy(init="boot.nope.x = 1;")),
     "a module throws": ("A", "early", toy(top="throw new Error('early');")),
-    "no destroy": ("A", "destroy", toy(view="s }, destroy: 1, x() { return 1")),
+    "no render": ("A", "render method", toy(view="s }, render: 1, x() { return 1")),
+    "destroy works only once": ("B", "TypeError", toy(destroy="s.hero = s = null;")),
     "broken image": ("A", "cat", toy(images="{ cat: 'data:image/png;base64,AAAA' }")),
     "image from elsewhere": ("A", "cat", toy(images="{ cat: 'cat.png' }")),
     "Infinity in a list": ("B", "trail.1 is Infinity", toy(update="if (s.frame === 77) s.trail = [0, 1 / 0];")),

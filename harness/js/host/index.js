@@ -79,7 +79,7 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
       getImage: (key) => images.get(key) ?? null,
       getEngine: () => effects.api,
     });
-    for (const name of ['init', 'update', 'render', 'destroy', '_forensicsView']) {
+    for (const name of ['init', 'update', 'render', '_forensicsView']) {
       if (typeof game?.[name] !== 'function') throw new Error(`createGame must return an object with a ${name} method`);
     }
     game.init({ mainContext: g });
@@ -164,7 +164,7 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
     setStepped: engine.setEngineManualStep,
     destroy() {
       engine.setEngineManualStep(true);
-      game?.destroy();
+      game?.destroy?.();
     },
   };
 }

@@ -6,6 +6,7 @@ import { measure, standsOut } from './picture.js';
 import { findBadNumber, follow, isPhase, watchFor } from './view.js';
 
 const FRAME_BUDGET_MS = 17;
+const PAINTED_FRAME_BUDGET_MS = 2 * FRAME_BUDGET_MS; // Players have a graphics card, and the judge has none.
 const CALL_BUDGET_MS = 200; // Answer this often, so that silence means a hang.
 const MAX_TEXTS = 200;
 const MAX_VIEW_CHARACTERS = 2_000_000;
@@ -18,8 +19,8 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
   const seenTexts = record(), seenCalls = record(), seenPaths = record();
   let news = freshNews(), textCount = 0;
   let frame = 0, view, phase, fault, engineHash = 0;
-  let sampling = false, painted = false, workEndedAt = 0;
-  let debtMs = 0, framesInDebt = 0, lastFrameSlow = false;
+  let sampling = false, painted = false, workEndedAt = 0, paintEndedAt = 0;
+  let debtMs = 0, framesInDebt = 0, paintingIsSlow = false, framesPainted = 0;
   let clockEndsAt = 0, framesShown = 0;
 
   function freshNews() {
@@ -98,8 +99,9 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
     frame += 1;
     view = given;
     phase = view?.phase;
-    if (painted) canvas.flush();
     workEndedAt = now();
+    if (painted) canvas.flush();
+    paintEndedAt = now();
     const badNumber = findBadNumber(view);
     if (badNumber) noteFault('number', slice(badNumber, 1));
     if (!isPhase(phase) || typeof view.score !== 'number') noteFault('view', '');
@@ -125,15 +127,16 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
 
   /** A painted frame that is slow is followed by painted frames, so that heavy drawing counts as work too. */
   function playFrame(paint) {
-    painted = paint || sampling || (painted && lastFrameSlow);
+    painted = paint || sampling || paintingIsSlow;
+    if (painted) framesPainted++;
     canvas.setPainting(painted || readsPixels);
     const before = frame;
-    const startedAt = (workEndedAt = now());
+    const startedAt = (workEndedAt = paintEndedAt = now());
     controls.step(1);
     frame = before + 1; // Also when the game threw before it had drawn.
-    const costMs = workEndedAt - startedAt;
-    lastFrameSlow = costMs > FRAME_BUDGET_MS;
-    debtMs = min(600, max(0, debtMs + min(costMs, 200) - FRAME_BUDGET_MS));
+    const overMs = workEndedAt - startedAt - FRAME_BUDGET_MS, paintedOverMs = paintEndedAt - startedAt - PAINTED_FRAME_BUDGET_MS;
+    paintingIsSlow = painted && overMs <= 0 && paintedOverMs > 0;
+    debtMs = min(600, max(0, debtMs + min(max(overMs, paintedOverMs), 200)));
     framesInDebt = debtMs > 0 ? framesInDebt + 1 : 0;
     sampling = false;
   }
@@ -164,6 +167,7 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
     }
     reply.frame = frame;
     reply.fault = fault;
+    reply.painted = framesPainted;
     reply.slow = framesInDebt >= 15 || debtMs > 500;
     return `[${stringify(reply)},${text}]`;
   }
