@@ -49,7 +49,9 @@ HEADER_NAME = r"^[\w-]+$"
 class Config(BaseSettings):
     """Each field is the variable of the same name in upper case. docs/commands.md describes them."""
 
-    model_config = SettingsConfigDict(env_ignore_empty=True, validate_default=False, str_strip_whitespace=True)
+    model_config = SettingsConfigDict(
+        env_ignore_empty=True, validate_default=False, str_strip_whitespace=True, coerce_numbers_to_str=True
+    )
 
     openai_base_url: str = Field("", pattern=r"^https?://")
     openai_api_key: str = Field("", repr=False)
@@ -62,7 +64,7 @@ class Config(BaseSettings):
     ninegate_job_max_seconds: float = Field(3600, gt=0)
 
     ninegate_data_dir: Folder = Field(default_factory=lambda: user_data_path("ninegate"))
-    ninegate_storage: str = ""
+    ninegate_storage: str = Field("", pattern=r"^(/|s3://[^/])")
     database_url: str = Field("", pattern=r"^postgres(ql)?://", repr=False)
     redis_url: str = Field("", pattern=r"^(rediss?|unix)://", repr=False)
     ninegate_secret_key: str = Field("", min_length=50, repr=False)

@@ -11,6 +11,8 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+from harness.slots import slot_count
+
 logger = logging.getLogger(__name__)
 PYTHON = (sys.executable, "-P", "-m")
 RESTART_SECONDS = 1
@@ -51,7 +53,7 @@ class Child:
 
 def worker_commands(at_once: int) -> dict[str, list[str]]:
     """A process plays one game at a time, on about two cores; so there is one for each two cores."""
-    count = min(max(1, (os.cpu_count() or 1) // 2), math.ceil(at_once / 4))
+    count = min(max(1, slot_count() // 2), math.ceil(at_once / 4))
     shares = [len(range(index, at_once, count)) for index in range(count)]
     return {
         f"worker {number}": [*PYTHON, "studio", "worker", "--no-supervisor", "--workers", str(share)]

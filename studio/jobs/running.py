@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import Error as DatabaseError
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -63,14 +63,17 @@ class Leases:
             if not attempts:
                 connection.close()
                 return
-            try:
-                with transaction.atomic():
-                    for attempt in attempts:
-                        if not lifecycle.held_by(attempt.job).update(lease_until=lifecycle.new_lease()):
-                            attempt.lost.set()
-            except DatabaseError as error:
-                logger.warning("leases were not renewed: %s", error)
-                connection.close()
+            self._renew(attempts)
+
+    def _renew(self, attempts: list[Attempt]) -> None:
+        try:
+            # One at a time: a transaction over all of them could deadlock with a job that is ending.
+            for attempt in attempts:
+                if not lifecycle.held_by(attempt.job).update(lease_until=lifecycle.new_lease()):
+                    attempt.lost.set()
+        except DatabaseError as error:
+            logger.warning("leases were not renewed: %s", error)
+            connection.close()
 
 
 leases = Leases()

@@ -6,9 +6,10 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from redis import Redis, RedisError
 
 ROOT = Path(__file__).parents[2]
@@ -43,6 +44,21 @@ def answers(redis):
         return redis.ping()
     except RedisError:
         return False
+
+
+def is_running(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def children_running(parent, word):
+    """The descendants of a process that we started whose command line has `word` in it."""
+    found = []
+    for child in psutil.Process(parent.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found += [child] if word in " ".join(child.cmdline()) else []
+    return found
 
 
 @contextmanager

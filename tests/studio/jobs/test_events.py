@@ -1,0 +1,104 @@
+import asyncio
+from contextlib import aclosing
+
+import pytest
+from channels.db import database_sync_to_async
+
+from generation import progress, store
+from generation.state import Request
+from harness.messages import say
+from studio.jobs import lifecycle
+from studio.jobs.attempt import Attempt
+from studio.jobs.events import follow
+from studio.jobs.models import Job
+from studio.jobs.queues import rq_queue, ticketed_jobs
+from studio.jobs.services import Terms, cancel_job, start_create
+from studio.jobs.upkeep import refill_queues
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def start(owner, **terms):
+    return start_create(owner=owner, request=Request(idea="a cat"), terms=Terms(**terms))
+
+
+@pytest.fixture
+def attempt(creator):
+    return Attempt(lifecycle.claim(start(creator, inline=True).pk), lambda event: None)
+
+
+def begin(attempt, number, *texts):
+    attempt.progress(progress.StepStarted(number, "design", say("Designing")))
+    for text in texts:
+        attempt.progress(progress.TextWritten(text))
+
+
+def finish(attempt, number):
+    fields = {"node": "design", "title": say("Designing"), "edge": "on", "next_node": "code", "duration_ms": 1}
+    attempt.save(store.Step(number=number, state={}, **fields), {})
+
+
+def watch(job, reactions, after=0):
+    """Follow the job to its end. `reactions` maps an event to what happens once it has arrived."""
+
+    async def collect():
+        seen = []
+        async with asyncio.timeout(90), aclosing(follow(job.pk, after=after)) as events:
+            async for event in events:
+                seen.append(event.get("status") or event.get("text") or f"{event['type']} {event['step']}")
+                if reaction := reactions.pop(seen[-1], None):
+                    await database_sync_to_async(reaction)()
+        return seen
+
+    return asyncio.run(collect())
+
+
+def test_a_late_watcher_gets_the_stored_steps_and_the_running_steps_text(redis, attempt):
+    begin(attempt, 1, "old text")
+    finish(attempt, 1)
+    begin(attempt, 2, "A cat", "A cat and fish")
+
+    seen = watch(attempt.job, {" and fish": lambda: finish(attempt, 2), "step 2": lambda: cancel_job(job=attempt.job)})
+
+    assert seen == ["step 1", "running", "started 2", "A cat", " and fish", "step 2", "cancelled"]
+
+
+def test_when_the_model_starts_over_so_does_the_text(redis, attempt):
+    begin(attempt, 1, "A cat", "A dog")
+
+    seen = watch(attempt.job, {"A dog": lambda: cancel_job(job=attempt.job)})
+
+    assert seen == ["running", "started 1", "A cat", "started 1", "A dog", "cancelled"]
+
+
+def test_steps_whose_announcement_was_lost_still_arrive_once_and_in_order(redis, attempt):
+    finish(attempt, 1)
+
+    def lose_one():
+        finish(attempt, 2)
+        redis.flushall()
+        finish(attempt, 3)
+
+    seen = watch(attempt.job, {"running": lose_one, "step 3": lambda: cancel_job(job=attempt.job)}, after=1)
+
+    assert seen == ["running", "step 2", "step 3", "cancelled"]
+
+
+def test_a_watcher_needs_no_redis(attempt):
+    seen = watch(attempt.job, {"running": lambda: (finish(attempt, 1), cancel_job(job=attempt.job))})
+
+    assert seen == ["running", "step 1", "cancelled"]
+
+
+def test_lost_tickets_are_sent_again_once_with_interrupted_jobs_first(redis, creator):
+    first, second, interrupted = (start(creator) for _ in range(3))
+    start(creator, inline=True)
+    assert ticketed_jobs() == {first.pk, second.pk, interrupted.pk}
+    lifecycle.claim(interrupted.pk)
+    lifecycle.release(Job.objects.all(), lost=True)
+    redis.flushall()
+
+    refill_queues()
+    refill_queues()
+
+    assert [ticket.args[0] for ticket in rq_queue("people").jobs] == [interrupted.pk, first.pk, second.pk]
