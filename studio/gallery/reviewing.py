@@ -33,7 +33,9 @@ def run_review(attempt: Attempt) -> Ending:
         )
     except UnreadableReply as error:
         return Ending(Outcome(reason=Reason.REVIEW_UNREADABLE, message=error.message, infra=True))
-    result = {"format": 1, "findings": [finding.model_dump() for finding in findings]}
+    # A long review takes several calls, and each of them sees the title.
+    distinct = {(finding.severity, finding.issue): finding.model_dump() for finding in findings}
+    result = {"format": 1, "findings": list(distinct.values())}
     return Ending(Outcome(message=say("The text and the pictures were reviewed.")), result=result)
 
 
