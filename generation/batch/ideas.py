@@ -75,7 +75,8 @@ def parse_ideas(text: str, *, is_table: bool = False) -> list[Idea]:
                 "The idea on line {line} is over the limit of {limit} characters.", line=number, limit=MAX_IDEA_CHARS
             )
             raise ExplainedError(message)
-        if idea and idea.casefold() not in COLUMN_NAMES:  # Joined exports repeat their header.
+        # Joined exports repeat their header, and a list copied from a chat comes in a code fence.
+        if idea and idea.casefold() not in COLUMN_NAMES and not re.fullmatch(r"```\w*", idea):
             ideas.append(Idea(idea))
         if len(ideas) > MAX_IDEAS:
             raise ExplainedError(say("A batch holds at most {limit} ideas. Split the list.", limit=MAX_IDEAS))

@@ -12,7 +12,7 @@ from typing import Any
 from generation.llm.calls import Call, Role
 from generation.llm.errors import GatewayError
 from generation.llm.gateway import Gateway
-from generation.llm.replies import strip_reasoning
+from generation.llm.replies import strip_reasoning, whole_characters
 from generation.llm.request import has_images, text_messages
 from generation.llm.routes import Model
 from generation.llm.stream import Reading
@@ -102,8 +102,7 @@ class Exchange:
             raise GatewayError("stalled", message)
 
     def _answer(self) -> str:
-        # JSON can carry a NUL or half of a surrogate pair, and databases store neither.
-        text = self.reading.content.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
+        text = whole_characters(self.reading.content).replace("\0", "")
         return self.model.hide_key(strip_reasoning(text))
 
     def call(self, error: Message | None = None) -> Call:

@@ -39,13 +39,13 @@ def parse_json(text: str) -> dict[str, Any]:
     if not 0 <= start < end:
         raise UnreadableReply(say("it holds no complete JSON object."), text)
     try:
-        return json.loads(text[start : end + 1], strict=False)
+        return _well_formed(json.loads(text[start : end + 1], strict=False))
     except (ValueError, RecursionError) as error:
         problem = say("its JSON is not valid ({error}).", error=str(error))
     mended = _mend(text[start : end + 1])
     if mended is None:
         raise UnreadableReply(problem, text)
-    return mended
+    return _well_formed(mended)
 
 
 def read_json(text: str, schema: type[Schema]) -> Schema:
@@ -59,6 +59,15 @@ def read_json(text: str, schema: type[Schema]) -> Schema:
 def list_errors(error: ValidationError) -> str:
     """One line naming each wrong field, without the values."""
     return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}".removeprefix(": ") for each in error.errors())
+
+
+def whole_characters(text: str) -> str:
+    """JSON escapes can spell half of a surrogate pair, which nothing can store. Halves are joined or replaced."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _well_formed(value: dict[str, Any]) -> dict[str, Any]:
+    return json.loads(whole_characters(json.dumps(value, ensure_ascii=False)))
 
 
 def _mend(source: str) -> dict[str, Any] | None:

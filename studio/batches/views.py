@@ -9,7 +9,8 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from generation.batch.ledger import ledger_text
-from harness.messages import ExplainedError
+from generation.create import GRAPH
+from harness.messages import ExplainedError, Message, say
 from studio.accounts.access import admin_required
 from studio.batches.evaluation import evaluation_sets
 from studio.batches.forms import BatchForm
@@ -26,6 +27,9 @@ from studio.web.wording import translate
 
 BATCHES_A_PAGE = 20
 IDEAS_A_PAGE = 50
+# A repair's own title is made from the job's state, which is too large to load for a list.
+STEP_TITLES = {name: node.title for name, node in GRAPH.nodes.items() if isinstance(node.title, Message)}
+STEP_TITLES["repair"] = say("Repairing")
 
 
 @admin_required
@@ -84,11 +88,14 @@ def progress_context(request: HttpRequest, batch_id: int) -> dict[str, Any]:
     }
 
 
-def under_way(batch: Batch) -> list[Any]:
-    """Each running idea, with the last step that it finished."""
-    last_step = Step.objects.filter(job=OuterRef("pk")).order_by("-number").values("title_json")[:1]
-    jobs = Job.objects.active().filter(batch_item__batch=batch).annotate(last_step=Subquery(last_step))
-    return list(jobs.order_by("pk").values("pk", "words", "last_step"))
+def under_way(batch: Batch) -> list[dict[str, Any]]:
+    """Each running idea, with the step that it is in."""
+    next_node = Step.objects.filter(job=OuterRef("pk")).order_by("-number").values("next_node")[:1]
+    jobs = Job.objects.active().filter(batch_item__batch=batch).annotate(node=Subquery(next_node)).order_by("pk")
+    return [
+        {"pk": pk, "words": words, "doing": STEP_TITLES.get(node or GRAPH.entries[batch.route])}
+        for pk, words, node in jobs.values_list("pk", "words", "node")
+    ]
 
 
 @admin_required

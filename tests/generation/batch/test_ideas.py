@@ -25,6 +25,7 @@ def table(rows, delimiter=","):
     ("name", "text"),
     [
         ("ideas.txt", "\r\n \r\n".join(IDEAS)),
+        ("ideas.txt", "\n".join(["```text", *IDEAS, "```"])),
         ("ideas.txt", "\r".join(["idea", *IDEAS])),
         ("ideas.txt", table([["id", "idea"], *enumerate(IDEAS)], "\t")),
         ("IDEAS.CSV", table([["三月的创意", ""], [], ["编号", "创意"], ["", ""], *enumerate(IDEAS)], ";")),

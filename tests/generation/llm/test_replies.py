@@ -39,3 +39,7 @@ def test_unfinished_or_ambiguous_json_is_not_guessed_at(text):
 def test_a_tag_inside_a_json_string_is_not_taken_for_the_end_of_reasoning():
     text = '{"title": "the </think> tag", "idea": "</think>{}"}'
     assert strip_reasoning(text) == text
+
+
+def test_half_of_an_escaped_emoji_does_not_get_through():
+    assert parse_json(r'{"a": "x\ud83d"}') == {"a": "x\ufffd"}
