@@ -8,15 +8,12 @@ pages = get_asgi_application()
 # These import models, so Django must be set up first.
 from channels.auth import AuthMiddlewareStack  # noqa: E402
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
-from django.urls import re_path  # noqa: E402
 
 from studio.api import sockets as api_sockets  # noqa: E402
-from studio.guards import refuse_socket, same_origin_only  # noqa: E402
+from studio.guards import otherwise, refuse_socket, same_origin_only  # noqa: E402
 from studio.web import routing as page_sockets  # noqa: E402
 
 # A page's socket is known by its cookie, so it must come from our own pages. The API's socket brings a key.
-page_router = URLRouter([*page_sockets.websocket_urlpatterns, re_path("", refuse_socket)])
-sockets = URLRouter(
-    [*api_sockets.websocket_urlpatterns, re_path("", same_origin_only(AuthMiddlewareStack(page_router)))]
-)
+page_router = URLRouter([*page_sockets.websocket_urlpatterns, otherwise(refuse_socket)])
+sockets = URLRouter([*api_sockets.websocket_urlpatterns, otherwise(same_origin_only(AuthMiddlewareStack(page_router)))])
 application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

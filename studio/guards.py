@@ -6,8 +6,14 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
+from django.urls import URLPattern, re_path
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
+
+
+def otherwise(application: Any) -> URLPattern:
+    """The route for every socket that no earlier route took."""
+    return re_path("", application)
 
 
 async def refuse_socket(scope: Any, receive: Any, send: Any) -> None:

@@ -1,6 +1,4 @@
-from typing import ClassVar
-
-from django.contrib.auth.models import AbstractUser, UserManager
+from django.contrib.auth.models import AbstractUser
 from django.db import models
 
 
@@ -23,8 +21,6 @@ class User(AbstractUser):
 
     level = models.ForeignKey(Level, models.PROTECT, related_name="users")
     is_service = models.BooleanField(default=False)
-
-    objects: ClassVar[UserManager["User"]] = UserManager()
 
 
 class SignInAttempt(models.Model):

@@ -26,7 +26,7 @@ def invite(*, name: str, admin: bool = False, level: Level | None = None) -> Use
         raise Refused(
             "invalid", say("A name has 1 to 150 letters, digits or any of @ . + - _, and no spaces.")
         ) from None
-    first_level = level or (unlimited_level() if admin else Level.objects.first())
+    first_level = level or (unlimited_level() if admin else Level.objects.earliest("id"))
     user, _ = User.objects.get_or_create(
         username__iexact=name, defaults={"username": name, "password": make_password(None), "level": first_level}
     )

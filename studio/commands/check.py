@@ -16,6 +16,7 @@ from studio.terminal import printable, write_files
 
 PASSED, FAILED, NOT_JUDGED = 0, 1, 2
 ERROR_STATUS = NOT_JUDGED
+NO_VERDICT: dict[str, object] = {"pass": False, "infra": True, "stage": None, "gates": {}, "roundMs": 0, "wallMs": 0}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -61,9 +62,8 @@ def run(arguments: Namespace) -> int:
             if problem != reported:
                 print(f"ninegate: {problem}", file=sys.stderr)
             reported = problem
-            line = {"game": name, "pass": False, "infra": True, "stage": None, "gates": {}, "feedback": problem}
             if arguments.json:
-                print(json.dumps(line | {"roundMs": 0, "wallMs": 0}), flush=True)
+                print(json.dumps({"game": name, **NO_VERDICT, "feedback": problem}), flush=True)
             continue
         verdict = judgement.verdict
         status = max(status, PASSED if verdict.passed else FAILED)

@@ -64,8 +64,9 @@ class Attempt:
         record_call(call, owner=self.job.owner, job=self.job, step_number=step_number)
 
     def last_step(self) -> store.Step | None:
-        row = self.job.steps.last()
-        return row and store.Step(
+        if (row := self.job.steps.last()) is None:
+            return None
+        return store.Step(
             number=row.number,
             node=row.node,
             title=row.title,
