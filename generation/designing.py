@@ -14,8 +14,7 @@ from generation.examples import example, example_list, nearest_example
 from generation.fences import find_blocks
 from generation.gatespec import read_gatespec
 from generation.graph import Move
-from generation.llm import UnreadableReply, read_json
-from generation.llm.replies import list_errors
+from generation.llm import UnreadableReply, list_errors, read_json
 from generation.prompts import render
 from generation.starters import STARTERS, Fill, StarterConfig, fill
 from generation.state import CreationState, Draft
@@ -85,9 +84,7 @@ def fill_starter(state: CreationState, context: Context) -> Move:
     request = state.request
     if context.models is None:
         state.without_model = True
-        return use_starter(
-            state, fill(request.idea, request.starter) if request.starter else fill(request.idea), request.idea
-        )
+        return use_starter(state, fill(request.idea, request.starter), request.idea)
     prompt = render("fill", starters=starter_schemas(), request=request, reworked=state.reworked)
     reply = context.ask("design", prompt, as_json=True)
     try:

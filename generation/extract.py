@@ -50,7 +50,7 @@ def extract_files(reply: str, old: Files) -> Extraction:
     found = Extraction(explanation=explanation(blocks[0]))
     for block in blocks:
         for name, text in named_parts(block, old):
-            if name in old and says_unchanged(text):
+            if says_unchanged(text):
                 continue
             if fault := incompleteness(name, text, old.get(name, ""), block.closed):
                 found.incomplete[name] = fault

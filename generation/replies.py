@@ -5,7 +5,7 @@ from generation.examples import kit
 from generation.extract import extract_files
 from generation.gatespec import read_gatespec
 from generation.listing import PLACEHOLDER, restore_urls
-from generation.scripts import reachable
+from generation.scripts import imported_files, reachable
 from generation.state import Attempt, Failure, LoopState
 from harness.messages import Message, say
 from harness.project import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files, source_hash
@@ -77,8 +77,12 @@ def assemble(state: LoopState, written: Files) -> Files:
 
 
 def extraction_problems(files: Files, incomplete: dict[str, str]) -> list[Message]:
+    """A broken file that the game has no use for, such as a main.js, is no problem."""
+    needed = {*REQUIRED_FILES, BOT_FILE, *files, *(name for text in files.values() for name in imported_files(text))}
     problems = [
-        say("{name} was not used: {why}. Write the whole file.", name=name, why=why) for name, why in incomplete.items()
+        say("{name} was not used: {why}. Write the whole file.", name=name, why=why)
+        for name, why in incomplete.items()
+        if name in needed
     ]
     if missing := [name for name in REQUIRED_FILES if name not in files and name not in incomplete]:
         problems.append(say("These files are missing: {names}.", names=", ".join(missing)))

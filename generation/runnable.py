@@ -5,7 +5,7 @@ from harness.verdict import Verdict
 
 
 def why_not_runnable(verdict: Verdict, *, must_win: bool) -> list[Message]:
-    """For a game that passed its gates, of which A and B cover console errors and images that did not load."""
+    """For a game that passed its gates, of which A and B cover uncaught errors and images that did not load."""
     ends = [event for event in verdict.events if event.type == "game_end" and (event.duration_ms or 0) > 0]
     faults = [
         say("The game reported an error: {error}", error=event.message or "")

@@ -86,7 +86,7 @@ def test_each_stage_gives_its_own_feedback(create):
     without_render = files_reply({name: text for name, text in GAME.items() if name != "render.js"})
     fixes = [
         files_reply({"render.js": GAME["render.js"], "game-logic.js": with_logic("setTimeout(reset, 5);")}),
-        files_reply({"game-logic.js": 'import { NOWHERE } from "./core.js";\n' + with_logic("state.x = NOWHERE;")}),
+        files_reply({"game-logic.js": with_logic("ROUND_MS = 1;")}),
         files_reply({"game-logic.js": "export default function createGame(ctx) {\n  // ... existing code ...\n}"}),
         MENDED,
     ]
@@ -97,7 +97,7 @@ def test_each_stage_gives_its_own_feedback(create):
     assert [attempt.failure.stage for attempt in attempts[:4]] == ["extract", "validate", "build", "extract"]
     told = [request.text.split("The failure to mend now")[1] for request in run.model.asked("fix")]
     for text, expected in zip(
-        told, ["missing: render.js", "setTimeout", "game-logic.js:1", "leaves code out"], strict=True
+        told, ["missing: render.js", "setTimeout", "ROUND_MS = 1;", "leaves code out"], strict=True
     ):
         assert expected in text
     assert attempts[3].source_hash == attempts[2].source_hash

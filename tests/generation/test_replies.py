@@ -46,10 +46,13 @@ def test_a_new_game_gets_the_kit_files_that_it_imports_and_loses_files_that_noth
     state = LoopState(generated=True)
     plain = GAME | {"render.js": 'import { box } from "./draw.js";\nexport const render = box;\n'}
 
-    take_reply(state, files_reply(plain | {"main.js": "export const page = window;"}))
+    extras = {"page.js": "export const page = window;", "main.js": "start();", "round.js": "// As in the kit."}
 
-    assert state.files == {**state.files, "draw.js": kit()["draw.js"], "round.js": kit()["round.js"]}
+    attempt = take_reply(state, files_reply(plain | extras))
+
+    assert attempt.failure is None
     assert set(state.files) == {*GAME, "draw.js", "round.js"}
+    assert state.files["round.js"] == kit()["round.js"]
 
 
 def test_a_mended_spec_is_taken_with_the_exam_imposed_again():
