@@ -10,6 +10,7 @@ from harness.literals import read_string
 from harness.messages import ExplainedError, say
 from harness.project import BOT_FILE, SPEC_FILE, Files
 from harness.syntax import parse, walk
+from harness.toolchain import script
 
 BASE64_PICTURE = re.compile(r"data:[\w/+.;=-]*;base64,[A-Za-z0-9+/=]{16,}")
 COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}")
@@ -29,10 +30,10 @@ def game_contents(files: Files, bundle: str) -> tuple[list[str], list[bytes]]:
         if node.is_named and node.type in ("string", "template_string")
     ]
     texts = [text for text in strings if not text.startswith(("data:", "./")) and not COLOUR.fullmatch(text)]
+    # The engine brings a picture of its own, its font.
+    bundled = [url for url in BASE64_PICTURE.findall(bundle) if url not in script("host")]
     pictures = []
-    urls = list(
-        dict.fromkeys([*(text for text in strings if text.startswith("data:")), *BASE64_PICTURE.findall(bundle)])
-    )
+    urls = list(dict.fromkeys([*(text for text in strings if text.startswith("data:")), *bundled]))
     for url in urls:
         content = read_data_url(url)
         if b"<svg" in content[:2000] and content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):

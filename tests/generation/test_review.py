@@ -9,6 +9,7 @@ from generation import review
 from generation.designing import read_design
 from generation.llm import ImagesRefused
 from generation.review import review_design, review_version
+from generation.starters import STARTERS
 from harness.messages import ExplainedError
 from harness.verdict import Verdict
 from tests.support.model import ScriptedModel, refusal
@@ -67,10 +68,20 @@ def test_long_text_is_reviewed_to_its_end():
     assert len(requests) == 2 and "the last words" in requests[1].text
 
 
-def test_a_picture_that_nobody_saw_is_never_clean():
-    def blind(request):
-        return refusal(400, "image_url is not supported by this model") if request.images else CLEAN
+def blind(request):
+    return refusal(400, "image_url is not supported by this model") if request.images else CLEAN
 
+
+def test_a_starter_is_reviewed_in_one_call_by_a_model_without_vision(judge):
+    files = STARTERS["catcher"].example()
+
+    with ScriptedModel({"review": blind}) as model:
+        findings = review_version(model.models(), title="Fish", files=files, verdict=VERDICT, bundle=judge.build(files))
+
+    assert (findings, len(model.requests)) == ([], 1)
+
+
+def test_a_picture_that_nobody_saw_is_never_clean():
     with pytest.raises(ImagesRefused):
         reviewed(blind, art={"hero": picture("red")})
     with pytest.raises(ExplainedError, match="cannot be opened"):
