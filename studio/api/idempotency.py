@@ -1,0 +1,44 @@
+"""The same idempotency key again gives what the first request made, and pays for nothing."""
+
+import json
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from pydantic import BaseModel
+
+from harness.project import checksum
+from studio.accounts.models import User
+from studio.api.errors import ApiError
+from studio.api.models import Receipt
+
+# Longer than any request takes, so its process must have died.
+ABANDONED_AFTER = timedelta(minutes=5)
+
+
+def once(owner: User, key: str | None, body: BaseModel, make: Callable[[], int], *, field: str) -> int:
+    """The id that `make` returned for this key. A request that fails does not use its key up.
+
+    Inside a transaction, a racing twin waits and gets the same id. Outside one, as around a model call, it gets 409.
+    """
+    if not key:
+        return make()
+    fingerprint = checksum(json.dumps([type(body).__name__, body.model_dump(mode="json")], sort_keys=True))
+    receipts = Receipt.objects.filter(owner=owner, key=key)
+    receipts.filter(result_id=None, created_at__lt=timezone.now() - ABANDONED_AFTER).delete()
+    receipt, is_first = Receipt.objects.get_or_create(owner=owner, key=key, defaults={"fingerprint": fingerprint})
+    if receipt.fingerprint != fingerprint:
+        raise ApiError(422, "idempotency_mismatch", f"{field}: it was used before, with another body.", fields=[field])
+    if receipt.result_id is not None:
+        return receipt.result_id
+    if not is_first:
+        raise ApiError(409, "in_progress", "The first request with this key is still at work.", retry_after_seconds=1)
+    try:
+        result_id = make()
+    except Exception:
+        if not transaction.get_connection().in_atomic_block:
+            receipts.delete()
+        raise
+    receipts.update(result_id=result_id)
+    return result_id

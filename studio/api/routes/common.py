@@ -1,0 +1,57 @@
+"""What the API's routes share."""
+
+import mimetypes
+from typing import Annotated, Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import Header
+
+from studio.accounts.models import User
+from studio.api.errors import ErrorBody
+from studio.games.models import Version
+from studio.jobs.models import Step
+
+IDEMPOTENCY_HEADER = "Idempotency-Key"
+IdempotencyKey = Annotated[
+    str | None,
+    Header(alias=IDEMPOTENCY_HEADER, max_length=200, pattern=r"^[ -~]*$", description="Makes a retry safe."),
+]
+READ_ERRORS = frozenset({401, 404, 422, 503})
+WRITE_ERRORS = READ_ERRORS | {409, 413, 429}
+
+
+class KeyedRequest(HttpRequest):
+    auth: User
+
+
+def own_version(request: KeyedRequest, version_id: int) -> Version:
+    return get_object_or_404(Version.objects.owned_by(request.auth), pk=version_id)
+
+
+def file_route(*content_types: str) -> dict[str, Any]:
+    """The options of a route that answers with a file."""
+    content = {content_type: {} for content_type in content_types}
+    return {
+        "response": {READ_ERRORS: ErrorBody},
+        "openapi_extra": {"responses": {200: {"description": "The file.", "content": content}}},
+    }
+
+
+EVIDENCE_ROUTE = file_route("image/png", "application/json", "text/javascript")
+
+
+def file_response(name: str, content: bytes) -> HttpResponse:
+    """As a download, and sandboxed: game code must never run on the studio's origin."""
+    return HttpResponse(
+        content,
+        content_type="text/javascript; charset=utf-8" if name.endswith(".js") else mimetypes.guess_type(name)[0],
+        headers={"Content-Disposition": f'attachment; filename="{name}"', "Content-Security-Policy": "sandbox"},
+    )
+
+
+def evidence_response(played: Step | Version, name: str) -> HttpResponse:
+    try:
+        return file_response(name, played.read_evidence(name))
+    except FileNotFoundError:
+        raise Http404 from None

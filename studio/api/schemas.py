@@ -1,0 +1,195 @@
+"""The bodies of the Studio API, in camel case."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from django.db.models import QuerySet
+from ninja import Schema
+from ninja.pagination import PaginationBase
+from pydantic import AliasGenerator, BeforeValidator, ConfigDict, Field, JsonValue, StrictBool
+from pydantic.alias_generators import to_camel
+
+from generation.create import MAX_IDEA_CHARS
+from generation.starters import STARTERS
+from generation.state import Route
+from harness.project import Files
+from harness.verdict import Record
+from modify.change import MAX_EDITS, MAX_WORDS, Category, Edit, Mode
+from modify.plan import Knob, Risk
+from studio.api.parsing import Name
+from studio.gallery.models import Submission
+from studio.games.models import Version
+from studio.jobs.models import Job
+
+Id = Annotated[int, Field(ge=1, lt=2**53)]
+Sentence = Annotated[str | None, BeforeValidator(lambda message: message and str(message))]
+Dollars = Annotated[float | None, Field(description="Null where a price is unknown.")]
+
+
+class Given(Record):
+    """A misspelt field is refused: ignoring it could lift a limit that the caller meant to set."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class CreateIn(Given):
+    idea: str = Field(min_length=1, max_length=MAX_IDEA_CHARS, examples=["a cat catches falling fish"])
+    route: Route = "auto"
+    starter: str | None = Field(None, description=f"Fill in this starter: {', '.join(STARTERS)}.", examples=["catcher"])
+    model: Name = Field("", description="A stage or a model; empty for the default.")
+    max_calls: int | None = Field(None, ge=1, description="It can lower the studio's limit, not raise it.")
+    max_dollars: float | None = Field(None, gt=0, description="It can lower the studio's limit, not raise it.")
+
+
+class PlanIn(Given):
+    """Send `words` for a model to plan, or `edits` to set values with no model."""
+
+    base_version_id: Id
+    words: str | None = Field(None, min_length=1, max_length=MAX_WORDS, examples=["make the fish fall faster"])
+    edits: list[Edit] | None = Field(None, min_length=1, max_length=MAX_EDITS)
+
+
+class ModifyIn(Given):
+    plan_id: Id
+    confirmed: StrictBool = Field(False, description="Must be true if the plan has `needsConfirm`.")
+    values: dict[str, JsonValue] = Field({}, description="Other values for the plan's edits, by id.")
+    intent: str | None = Field(None, max_length=MAX_WORDS, description="Another intent for a rewrite or a remake.")
+
+
+class Shown(Schema):
+    model_config = ConfigDict(alias_generator=AliasGenerator(serialization_alias=to_camel))
+
+
+class Paging(PaginationBase):
+    class Input(Schema):
+        limit: int = Field(50, ge=1, le=200)
+        offset: int = Field(0, ge=0, lt=2**31)
+
+    def paginate_queryset(self, queryset: QuerySet, pagination: Input, request: Any, **params: Any) -> dict[str, Any]:
+        items = queryset[pagination.offset : pagination.offset + pagination.limit]
+        return {"items": items, "count": self._items_count(queryset)}
+
+
+class JobOut(Shown):
+    id: int
+    kind: str
+    status: Job.Status
+    trace_id: str
+    words: str
+    game_id: int | None
+    base_version_id: int | None
+    version_id: int | None = Field(description="The version that it made.")
+    reason: str = Field(description="The code of a failure, or empty.")
+    infra: bool = Field(description="The fault was the studio's or the gateway's, and the charge is refunded.")
+    message: Sentence
+    call_count: int
+    tokens: int
+    dollars: Dollars = Field(validation_alias="cost")
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class JobDetail(JobOut):
+    result: dict[str, Any] = Field(description="Once it has ended: a creation's report, or a change's proof.")
+
+
+class StepOut(Shown):
+    number: int
+    node: str
+    edge: str
+    title: Sentence
+    note: Sentence
+    duration_ms: int
+    failed_gates: str = Field(description='Their letters, as in "BH".')
+    evidence_names: list[str]
+
+
+class GameOut(Shown):
+    id: int
+    title: str
+    idea: str
+    head_version_id: int | None = Field(validation_alias="head_id")
+    published_version_id: int | None = Field(validation_alias="published_id")
+    created_at: datetime
+    updated_at: datetime
+
+
+class VersionOut(Shown):
+    id: int
+    game_id: int
+    number: int
+    base_version_id: int | None
+    origin: Version.Origin
+    words: str
+    source_hash: str
+    created_at: datetime
+
+
+class VersionDetail(VersionOut):
+    checksum: str = Field(validation_alias="build.checksum", description="SHA-256 of the bundle.")
+    evidence_names: list[str]
+    design: str
+    details: dict[str, Any] = Field(description="The `result` of the job that made it.")
+
+
+class Ancestor(Shown):
+    """It may be another creator's published version, so it carries nothing of how that came about."""
+
+    id: int
+    game_id: int
+    origin: Version.Origin
+    source_hash: str
+
+
+class SourceOut(Shown):
+    files: Files
+    source_hash: str
+
+
+class PlanOut(Shown):
+    id: int
+    base_version_id: int = Field(validation_alias="base_id")
+    words: str
+    category: Category = Field(validation_alias="plan.change.category")
+    mode: Mode | None = Field(validation_alias="plan.mode")
+    edits: list[Edit] = Field(validation_alias="plan.change.edits")
+    old: list[Knob] = Field(validation_alias="plan.old", description="What each edit replaces.")
+    intent: str = Field(validation_alias="plan.change.intent")
+    files: list[str] = Field(validation_alias="plan.change.files", description="The files that may change.")
+    risk_level: Risk = Field(validation_alias="plan.risk")
+    needs_confirm: bool = Field(validation_alias="plan.needs_confirm")
+    rationale: str = Field(validation_alias="plan.rationale")
+    clarify: Sentence = Field(validation_alias="plan.clarify")
+
+
+class PublicationOut(Shown):
+    version_id: int
+    status: Submission.Status
+    content_review: Submission.Review
+    reason: str
+    share_url: str | None = Field(description="Set while this version is the published one.")
+
+
+class SpendingOut(Shown):
+    calls: int
+    tokens: int
+    dollars: float = Field(validation_alias="cost", description="Of the calls whose price is known.")
+    unpriced_calls: int
+
+
+class AllowanceOut(Shown):
+    """A limit of null is no limit."""
+
+    daily_quota: int | None
+    used_today: int
+    left_today: int | None
+    jobs_at_once: int | None
+    active: int
+    resets_at: datetime
+
+
+class UsageOut(Shown):
+    allowance: AllowanceOut
+    today: SpendingOut
+    total: SpendingOut

@@ -1,0 +1,137 @@
+"""Sends callbacks until the backend has taken them. It needs only the database, and may run on many machines."""
+
+import hashlib
+import hmac
+import json
+import logging
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import timedelta
+
+import httpx2
+from django.conf import settings
+from django.db import DatabaseError, close_old_connections
+from django.db.models import F
+from django.utils import timezone
+
+from studio.backend.models import Callback
+from studio.backend.origins import is_allowed
+
+logger = logging.getLogger(__name__)
+
+SENDERS = 4
+POLL_SECONDS = 0.2
+TIMEOUT_SECONDS = 10
+MAX_PAUSE_SECONDS = 60
+MAX_REPLY_BYTES = 1024 * 1024
+RETRY_FOR = timedelta(days=1)
+# A sender that dies in mid-attempt leaves its callback to another after this long.
+LEASE = timedelta(seconds=30)
+
+
+def sign(body: bytes) -> str:
+    return hmac.new(settings.CALLBACK_SECRET.encode(), body, hashlib.sha256).hexdigest()
+
+
+def refusal_in(status: int, reply: str) -> str | None:
+    """Why a reply is not a delivery, or None if it is one. The backend reports its failures inside HTTP 200."""
+    if not 200 <= status < 300:
+        return f"HTTP {status}"
+    try:
+        envelope = json.loads(reply.removeprefix("\ufeff"), strict=False)
+    except (ValueError, RecursionError):
+        return None
+    code = envelope.get("code") if isinstance(envelope, dict) else None
+    if code is None or str(code) == "0":
+        return None
+    return f"code {code!r}: {envelope.get('msg')!r}"
+
+
+def post(client: httpx2.Client, url: str, body: bytes) -> str | None:
+    """Make one attempt, and return why it failed, if it did."""
+    if not is_allowed(url):
+        return "The address is no longer among NINEGATE_CALLBACK_ORIGINS."
+    headers = {
+        **settings.CALLBACK_HEADERS,
+        "Content-Type": "application/json; charset=utf-8",
+        settings.CALLBACK_SIGNATURE_HEADER: sign(body),
+    }
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    reply = b""
+    try:
+        with client.stream("POST", url, content=body, headers=headers) as response:
+            for chunk in response.iter_bytes():
+                reply += chunk
+                if len(reply) > MAX_REPLY_BYTES or time.monotonic() > deadline:
+                    return "The reply did not end."
+    except httpx2.HTTPError as error:
+        return f"{type(error).__name__}: {error}"
+    return refusal_in(response.status_code, reply.decode(response.encoding or "utf-8", errors="replace"))
+
+
+def pause_after(attempts: int) -> timedelta:
+    return timedelta(seconds=min(2 ** (attempts - 1), MAX_PAUSE_SECONDS))
+
+
+def claim_due(limit: int) -> list[int]:
+    now = timezone.now()
+    due = Callback.objects.filter(status=Callback.Status.PENDING, next_attempt_at__lte=now)
+    return [
+        callback_id
+        for callback_id in list(due.order_by("next_attempt_at").values_list("pk", flat=True)[:limit])
+        if due.filter(pk=callback_id).update(next_attempt_at=now + LEASE, attempts=F("attempts") + 1)
+    ]
+
+
+def attempt(client: httpx2.Client, callback_id: int) -> None:
+    callback = Callback.objects.select_related("dispatch").get(pk=callback_id)
+    error = post(client, callback.dispatch.callback_url, bytes(callback.body))
+    now = timezone.now()
+    row = Callback.objects.filter(pk=callback_id)
+    if error is None:
+        row.update(status=Callback.Status.DELIVERED, delivered_at=now, last_error="")
+        logger.info("Callback for trace %r delivered.", callback.dispatch.trace_id)
+        return
+    # The day is checked only after an attempt, so a studio that was off for longer still tries.
+    expired = now > callback.started_at + RETRY_FOR
+    row.filter(status=Callback.Status.PENDING, attempts=callback.attempts).update(
+        status=Callback.Status.ABANDONED if expired else Callback.Status.PENDING,
+        next_attempt_at=now + pause_after(callback.attempts),
+        last_error=error[:500],
+    )
+    logger.warning("Callback for trace %r, attempt %d: %.500s", callback.dispatch.trace_id, callback.attempts, error)
+
+
+def resend(callback_id: int) -> None:
+    """Send the same bytes again, with a fresh day of retries."""
+    now = timezone.now()
+    Callback.objects.filter(pk=callback_id).update(
+        status=Callback.Status.PENDING, attempts=0, started_at=now, next_attempt_at=now, delivered_at=None
+    )
+
+
+def open_client() -> httpx2.Client:
+    """Callbacks go straight to the allowed origin: through no proxy, and after no redirect."""
+    return httpx2.Client(timeout=TIMEOUT_SECONDS, follow_redirects=False, trust_env=False)
+
+
+def deliver_forever(stop: threading.Event) -> None:
+    def send(callback_id: int) -> None:
+        try:
+            attempt(client, callback_id)
+        except Exception:
+            logger.exception("Callback %d broke off; it is tried again when its lease ends.", callback_id)
+        finally:
+            close_old_connections()
+
+    sending: list[Future[None]] = []
+    with open_client() as client, ThreadPoolExecutor(SENDERS, thread_name_prefix="callback") as senders:
+        while not stop.wait(POLL_SECONDS / 10 if sending else POLL_SECONDS):
+            sending = [future for future in sending if not future.done()]
+            try:
+                sending += [senders.submit(send, claimed) for claimed in claim_due(SENDERS - len(sending))]
+            except DatabaseError as error:
+                logger.warning("Callbacks wait for the database: %s", error)
+                close_old_connections()
+                stop.wait(1)

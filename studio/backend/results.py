@@ -1,0 +1,97 @@
+"""What the backend is told when a job ends."""
+
+import json
+import re
+from typing import Any
+
+from django.conf import settings
+
+from harness.project import SPEC_FILE
+from harness.spec import parse_spec
+from modify.constants import read_constants
+from studio.backend.models import Callback, Dispatch
+from studio.backend.profile import profile_of
+from studio.backend.reasons import NO_GLOBAL_NAME, failure_reason
+from studio.changes.jobs import proof_of
+from studio.games.models import Version
+from studio.jobs.models import Job
+
+GLOBAL_NAME = re.compile(r"\b__GameBundle\s*=")
+
+
+def write_callback(job: Job) -> None:
+    """Runs in the transaction that ends the job, so an accepted job has exactly one result."""
+    if dispatch := Dispatch.objects.filter(job=job).first():
+        result = result_of(job, dispatch.their_ids)
+        Callback.objects.create(
+            dispatch=dispatch,
+            body=json.dumps(result, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"),
+            failure_reason=result.get("failureReason", ""),
+        )
+
+
+def result_of(job: Job, their_ids: dict[str, Any]) -> dict[str, Any]:
+    ids = {name: value for name, value in their_ids.items() if name != "baseVersionId"}
+    trace = trace_of(job) | {"baseVersionId": their_ids.get("baseVersionId")}
+    if job.version is None:
+        return ids | failure(job.reason, trace)
+    if not GLOBAL_NAME.search(job.version.bundle):
+        return ids | failure(NO_GLOBAL_NAME, trace | {"detail": "The bundle does not define __GameBundle."})
+    return ids | {
+        "status": "succeeded",
+        "gameConfig": {
+            "templateId": ids["templateId"],
+            "title": title_of(job.version),
+            "theme": job.result.get("theme", ""),
+            "engineDriven": True,
+        },
+        "assets": [],
+        "engineBundle": job.version.bundle,
+        "sourceProject": source_project(job.version),
+        "trace": trace,
+    }
+
+
+def failure(reason: str, trace: dict[str, Any]) -> dict[str, Any]:
+    return {"status": "failed", "failureReason": failure_reason(reason), "trace": trace | {"reason": reason}}
+
+
+def title_of(version: Version) -> str:
+    """A game made from the backend's source has no design, so only the source itself can say what it is called."""
+    title = read_constants(version.files).get("TITLE") if version.origin == Version.Origin.CHANGE else None
+    return title.value if title and isinstance(title.value, str) else version.game.title
+
+
+def source_project(version: Version) -> str:
+    files = version.files
+    profile = profile_of(parse_spec(files[SPEC_FILE]), version.verdict)
+    return json.dumps({"files": files, "sourceHash": version.source_hash, "profile": profile}, ensure_ascii=False)
+
+
+def trace_of(job: Job) -> dict[str, Any]:
+    proof = proof_of(job)
+    proved = proof.model_dump(mode="json") if proof else {}
+    play = job.version or job.steps.exclude(verdict_json=None).defer("state").last()
+    gates = play.verdict.gates if play and play.verdict else {}
+    return {
+        "jobId": job.pk,
+        "detail": str(job.message),
+        "infra": job.infra,
+        **{name: job.result[name] for name in ("route", "starter", "withoutModel", "fitsIdea") if name in job.result},
+        "gates": {letter: gate.status for letter, gate in gates.items()},
+        "modifyManifest": proved.get("manifest", []),
+        "assertions": proved.get("assertions", {}),
+        "cost": cost_of(job),
+    }
+
+
+def cost_of(job: Job) -> dict[str, Any]:
+    cost: dict[str, Any] = {
+        "llmCalls": job.call_count,
+        "promptTokens": job.prompt_tokens,
+        "completionTokens": job.completion_tokens,
+        "pricesKnown": job.cost is not None,
+    }
+    if job.cost is None:
+        return cost | {"yuan": None, "dollars": None, "note": "Prices are unknown, so only the call limit applied."}
+    return cost | {"yuan": round(job.cost * settings.YUAN_PER_DOLLAR, 6), "dollars": round(job.cost, 6)}
