@@ -21,20 +21,6 @@ def string_literals(text: str) -> list[str]:
     return texts_of(text, "string", "template_string")
 
 
-def exported_names(text: str) -> set[str]:
-    names = set()
-    for statement in parse(text).root_node.children:
-        if statement.type != "export_statement":
-            continue
-        if any(child.type in ("default", "*") for child in statement.children):
-            names.add(statement.children[1].type)
-            continue
-        holder = statement.child_by_field_name("declaration") or statement.named_children[0]
-        parts = [holder] if holder.child_by_field_name("name") else holder.named_children
-        names |= {text_of(part.child_by_field_name("alias") or part.child_by_field_name("name")) for part in parts}
-    return names - {""}
-
-
 def imported_files(text: str) -> list[str]:
     sources = (statement.child_by_field_name("source") for statement in parse(text).root_node.children)
     return [text_of(source)[1:-1].removeprefix("./") for source in sources if source]

@@ -6,7 +6,7 @@ from functools import cache
 from tree_sitter import Node
 
 from harness.messages import Message, say
-from harness.syntax import text_of
+from harness.syntax import parse, text_of, walk
 
 _CLOCK = say("use ctx.time() or add up dt")
 _INPUT = say("use ctx.getInput()")
@@ -29,6 +29,8 @@ FUNCTIONS = {
     "arrow_function",
     "method_definition",
 }
+EXPORT_LISTS = ("export_clause", "namespace_export")
+EXPORTED_AS = ("export_specifier", "namespace_export")
 DECLARATIONS = {"function_declaration", "generator_function_declaration", "class_declaration"}
 # For each part of a declaration, the field that holds what it binds; None where all of its children do.
 BINDING_FIELDS = {
@@ -42,7 +44,7 @@ BINDING_FIELDS = {
 }
 
 
-def bound_by(node: Node | None) -> Iterator[str]:
+def _bound_by(node: Node | None) -> Iterator[str]:
     waiting = [node]
     while waiting:
         if (node := waiting.pop()) is None:
@@ -56,14 +58,27 @@ def bound_by(node: Node | None) -> Iterator[str]:
             waiting.extend([node.child_by_field_name(field)] if field else node.named_children)
 
 
+def exported_names(source: str) -> set[str]:
+    """With "default" for the default export, and "*" if the file passes on all of another's."""
+    names: set[str] = set()
+    for statement in parse(source).root_node.children:
+        if statement.type != "export_statement":
+            continue
+        whole = {child.type for child in statement.children} & {"default", "*"}
+        listed = [part for child in statement.children if child.type in EXPORT_LISTS for part in walk(child)]
+        renamed = [text_of(part.named_children[-1]) for part in listed if part.type in EXPORTED_AS]
+        names.update(whole or (*_bound_by(statement), *renamed))
+    return names
+
+
 def _hoisted(scope: Node) -> Iterator[str]:
     waiting = list(scope.named_children)
     while waiting:
         node = waiting.pop()
         if node.type == "variable_declaration":
-            yield from bound_by(node)
+            yield from _bound_by(node)
         elif node.type == "for_in_statement" and text_of(node.child_by_field_name("kind")) == "var":
-            yield from bound_by(node.child_by_field_name("left"))
+            yield from _bound_by(node.child_by_field_name("left"))
         if node.type not in FUNCTIONS:
             waiting.extend(node.named_children)
 
@@ -72,15 +87,15 @@ def _declared_in(scope: Node) -> Iterator[str]:
     field = scope.child_by_field_name
     if scope.type in FUNCTIONS or scope.type in ("class", "catch_clause"):
         for name in ("name", "parameter", "parameters"):
-            yield from bound_by(field(name))
+            yield from _bound_by(field(name))
     if scope.type in FUNCTIONS or scope.type == "program":
         yield from _hoisted(scope)
     if scope.type in ("program", "statement_block", "for_statement", "switch_body"):
         cases = scope.named_children if scope.type == "switch_body" else [scope]
         for statement in (child for case in cases for child in case.named_children if child.type != "identifier"):
-            yield from bound_by(statement)
+            yield from _bound_by(statement)
     if scope.type == "for_in_statement" and field("kind"):
-        yield from bound_by(field("left"))
+        yield from _bound_by(field("left"))
 
 
 def _names_an_export(node: Node) -> bool:

@@ -15,7 +15,6 @@ from harness.toolchain import esbuild
 from harness.verdict import Stage
 
 MAX_PROBLEMS = 20
-EXPORT_LISTS = ("export_clause", "namespace_export", "default")
 
 
 class InvalidGame(ExplainedError):
@@ -71,21 +70,6 @@ def _import_problem(files: Files, name: str, statement: Node, source: Node) -> M
     return None
 
 
-def _exports(source: str) -> set[str] | None:
-    """The names that a file exports; None if it is broken, or passes on all of another file's."""
-    names: set[str] = set()
-    root = parse(source).root_node
-    if root.has_error:
-        return None
-    for statement in root.children:
-        if statement.type == "export_statement":
-            if any(child.type == "*" for child in statement.children):
-                return None
-            listed = [part for child in statement.children if child.type in EXPORT_LISTS for part in walk(child)]
-            names.update(scan.bound_by(statement), map(text_of, listed))
-    return names
-
-
 def _missing_exports(files: Files, name: str, statement: Node, nodes: list[Node]) -> Iterator[Message]:
     """esbuild overlooks a missing name that is imported and never used, or taken by `const { NAME } = module`."""
     target, parts = text_of(statement.child_by_field_name("source"))[3:-1], list(walk(statement))
@@ -93,9 +77,11 @@ def _missing_exports(files: Files, name: str, statement: Node, nodes: list[Node]
     for alias in (text_of(part.children[-1]) for part in parts if part.type == "namespace_import"):
         values = (node.child_by_field_name("value") for node in nodes if node.type == "variable_declarator")
         wanted += [(use, taken) for use in values if use and text_of(use) == alias for taken in scan.taken_from(use)]
-    exported = _exports(files[target]) if wanted else None
+    if not wanted or parse(files[target]).root_node.has_error:
+        return
+    exported = scan.exported_names(files[target])
     for node, taken in wanted:
-        if exported is not None and taken not in exported:
+        if not exported & {taken, "*"}:
             problem = say("{file} does not export {name}.", file=target, name=taken)
             yield problem_at(files, name, line_of(node), problem)
 

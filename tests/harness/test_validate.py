@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.project import ProjectError, read_project, write_project
-from harness.scan import ADVICE, banned_uses
+from harness.scan import ADVICE, banned_uses, exported_names
 from harness.spec import PlaySpec, SpecError, parse_spec
 from harness.syntax import parse, walk
 from tests.support.toy import place_of, toy
@@ -75,6 +75,12 @@ def test_a_name_is_banned_only_as_code(snippet):
 )
 def test_math_random_is_found_however_it_is_reached(code):
     assert found(code) == ["Math.random"]
+
+
+def test_every_form_of_export_is_read():
+    code = "export const a = 1, { b, c: [d] } = x; export function e() {} export { f, g as h };"
+    code += "export * as i from './x.js'; export default function j() {}"
+    assert exported_names(code) == {"a", "b", "d", "e", "f", "h", "i", "default"}
 
 
 def test_other_randoms_are_harmless():
