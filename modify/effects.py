@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from typing import Literal
 
@@ -20,7 +21,6 @@ FRAMES_PER_SECOND = 60
 MAX_MOVED = 5
 # The idle round is replayed only for a value that the bot's round did not show, such as the text for losing.
 RUNS: tuple[RunName, ...] = ("bot", "idle")
-NOTHING_TO_COMPARE = say("The game does not run without this value, so there was nothing to compare it with.")
 
 
 class Moved(Record):
@@ -43,22 +43,21 @@ class Effect(Record):
 def measure_effects(judge: Judge, before: Files, edits: Sequence[Edit], bundle: str, replay: Replay) -> list[Effect]:
     """Each edit is compared with the game that has all the others, so that one cannot take credit for another."""
     effects: dict[str, Effect] = {}
-    without = {}
-    for edit in edits:
+
+    def retrace_without(edit: Edit, run: RunName) -> list[Moment]:
         try:
-            without[edit.id] = judge.build(apply_edits(before, [other for other in edits if other is not edit]))
+            old = judge.build(apply_edits(before, [other for other in edits if other is not edit]))
         except InvalidGame:
-            effects[edit.id] = Effect(name=edit.id, message=NOTHING_TO_COMPARE)
+            return []
+        return judge.retrace(old, replay, run=run)
+
     with ThreadPoolExecutor(2) as pool:
         for run in RUNS:
-            if not without or run not in replay.runs:
-                continue
-            new = pool.submit(judge.retrace, bundle, replay, run=run)
-            olds = {name: pool.submit(judge.retrace, old, replay, run=run) for name, old in without.items()}
-            for name, old in olds.items():
-                if effect := compare_runs(name, run, old.result(), new.result()):
-                    effects[name] = effect
-                    del without[name]
+            if (unseen := [edit for edit in edits if edit.id not in effects]) and run in replay.runs:
+                new = pool.submit(judge.retrace, bundle, replay, run=run)
+                for edit, old in zip(unseen, pool.map(partial(retrace_without, run=run), unseen), strict=True):
+                    if effect := compare_runs(edit.id, run, old, new.result()):
+                        effects[edit.id] = effect
     unreached = say("Not reached: the bot's rounds were the same with the old value and the new.")
     return [effects.get(edit.id) or Effect(name=edit.id, message=unreached) for edit in edits]
 
@@ -67,7 +66,7 @@ def compare_runs(name: str, run: RunName, old: Sequence[Moment], new: Sequence[M
     """The first difference in the view, or failing that in the picture, or in the calls to the engine."""
     pairs = list(zip(old, new, strict=False))
     if not pairs:
-        return Effect(name=name, message=NOTHING_TO_COMPARE)
+        return Effect(name=name, message=say("The game does not run without this value, so it could not be compared."))
     for one, other in pairs:
         if moved := list(islice(differences("", one.view, other.view), MAX_MOVED)):
             message = say("With the same inputs, play first differs at {seconds} s.", seconds=seconds(one))

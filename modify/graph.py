@@ -78,7 +78,7 @@ def give_up(state: ChangeState, context: Context) -> Move:
 GRAPH: Graph[ChangeState] = Graph(
     entries={"deterministic": "edit", "regenerate-module": "rewrite"},
     nodes={
-        "edit": Node(say("Replacing the value"), edit, {"edited": "build"}),
+        "edit": Node(say("Replacing the value"), edit, {"edited": "play"}),
         "rewrite": Node(say("Rewriting"), rewrite, {"written": "build"}),
         **loop_nodes(passed="prove", gave_up="give_up"),
         "prove": Node(say("Proving the change"), prove, {"proven": END, "failed": "repair", "gave up": "give_up"}),

@@ -29,6 +29,7 @@ from studio.storable import storable
 
 def propose(*, creator: User, base: Version, words: str) -> Turn:
     """Plan a change from words. It makes no version and uses no quota."""
+    check_owner(creator, base)
     check_words(words)
     check_studio_open(Controls.load())
     turn = open_turn(creator, base, words.strip())
@@ -44,6 +45,7 @@ def propose(*, creator: User, base: Version, words: str) -> Turn:
 
 def propose_edits(*, creator: User, base: Version, edits: Sequence[Edit]) -> Turn:
     """Plan given values, with no model."""
+    check_owner(creator, base)
     plan = plan_edits(base, edits)
     return record(open_turn(creator, base, ""), plan, Turn.Status.PROPOSED)
 
@@ -95,7 +97,6 @@ def check_owner(creator: User, base: Version) -> None:
 
 def open_turn(creator: User, base: Version, words: str) -> Turn:
     """The row is stored before the model is asked, so that requests sent together count against each other."""
-    check_owner(creator, base)
     with transaction.atomic():
         User.objects.select_for_update().get(pk=creator.pk)
         if (

@@ -10,17 +10,19 @@ from studio.games.models import Game, Version
 LANE_WIDTH = 16
 # A row is drawn in a box of this height and stretched to fit; its dot is in the middle.
 ROW_HEIGHT = 56
+MIDDLE = ROW_HEIGHT // 2
 PAGE_SIZE = 40
 
 
 @dataclass(frozen=True)
 class Row:
-    """`above` holds the lanes whose lines come down into this row. `joins` is the lane that leads to its base."""
+    """`passing` has the lines that run past this version, as their lanes at the row's top and bottom."""
 
     id: int
     lane: int
-    above: tuple[int, ...]
-    joins: int | None
+    has_children: bool
+    base_lane: int | None
+    passing: list[tuple[int, int]]
 
     @property
     def x(self) -> int:
@@ -28,11 +30,11 @@ class Row:
 
     @property
     def path(self) -> str:
-        middle = ROW_HEIGHT // 2
-        lines = [f"M{centre(lane)} 0V{middle if lane == self.lane else ROW_HEIGHT}" for lane in self.above]
-        if self.joins is not None:
-            end = centre(self.joins)
-            lines.append(f"M{self.x} {middle}C{self.x} {ROW_HEIGHT - 6} {end} {middle + 6} {end} {ROW_HEIGHT}")
+        lines = [f"M{centre(top)} 0V{MIDDLE}{bend(top, bottom)}" for top, bottom in self.passing]
+        if self.has_children:
+            lines.append(f"M{self.x} 0V{MIDDLE}")
+        if self.base_lane is not None:
+            lines.append(f"M{self.x} {MIDDLE}{bend(self.lane, self.base_lane)}")
         return "".join(lines)
 
 
@@ -47,16 +49,24 @@ def centre(lane: int) -> int:
     return lane * LANE_WIDTH + LANE_WIDTH // 2
 
 
+def bend(start: int, end: int) -> str:
+    """From the middle of a row to its bottom."""
+    return f"C{centre(start)} {ROW_HEIGHT - 6} {centre(end)} {MIDDLE + 6} {centre(end)} {ROW_HEIGHT}"
+
+
 def lay_out(links: Sequence[tuple[int, int | None]]) -> list[Row]:
     """`links` are (version, base), newest first. Siblings share a lane, so many tries from one base stay narrow."""
     known = {id for id, _ in links}
     lanes: dict[int, int] = {}
     rows = []
     for id, base in links:
-        above = tuple(lanes.values())
-        lane = lanes.pop(id) if id in lanes else min(set(range(len(above) + 1)).difference(above))
-        joins = lanes.setdefault(base, lane) if base is not None and base in known else None
-        rows.append(Row(id, lane, above, joins))
+        has_children = id in lanes
+        lane = lanes.pop(id) if has_children else min(set(range(len(lanes) + 1)).difference(lanes.values()))
+        tops = dict(lanes)
+        if base is not None and base in known:
+            lanes[base] = min(lane, lanes.get(base, lane))
+        passing = [(top, lanes[awaited]) for awaited, top in tops.items()]
+        rows.append(Row(id, lane, has_children, None if base is None else lanes.get(base), passing))
     return rows
 
 
@@ -65,5 +75,5 @@ def version_tree(game: Game, page_number: str | int | None = 1) -> Tree:
     rows = lay_out(list(game.versions.order_by("-number").values_list("id", "base_version_id")))
     page = Paginator(rows, PAGE_SIZE).get_page(page_number)
     versions = Version.objects.defer("design", "details").in_bulk([row.id for row in page])
-    lanes = 1 + max((lane for row in page for lane in (row.lane, *row.above)), default=0)
+    lanes = 1 + max((lane for row in page for lane in (row.lane, *dict(row.passing))), default=0)
     return Tree(page, [(row, versions[row.id]) for row in page], lanes * LANE_WIDTH)

@@ -1,0 +1,28 @@
+import pytest
+
+from studio.games.services import Draft, add_version, upload_build
+from tests.support.changes import GEMS
+
+
+@pytest.fixture(scope="session")
+def gems_judgement(judge):
+    return judge.judge(GEMS)
+
+
+@pytest.fixture
+def base(creator, gems_judgement):
+    """The creator's first version of the gem game."""
+    build = upload_build(files=GEMS, judgement=gems_judgement)
+    draft = Draft(build=build, origin="create", title="Gem Cave", design="Tap gems in a cave.")
+    return add_version(owner=creator, game=None, base=None, words="collect gems in a cave", draft=draft)
+
+
+@pytest.fixture
+def grow(creator):
+    """`grow(version)` adds a child with the same build, with no job."""
+
+    def add(parent, words="again"):
+        draft = Draft(build=parent.build, origin="edit")
+        return add_version(owner=creator, game=parent.game, base=parent, words=words, draft=draft)
+
+    return add
