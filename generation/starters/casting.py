@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+import emoji
+
 from generation.starters.themes import ThemeName
 from generation.starters.words import Word, split_emoji, vocabulary
 
@@ -14,6 +16,12 @@ def picture(word: Word) -> str:
     return split_emoji(word.meanings["thing"])[0]
 
 
+def face(symbol: str) -> str:
+    """An animal's face, where there is an emoji for it; otherwise the symbol itself."""
+    found = emoji.emojize(emoji.demojize(symbol).removesuffix(":") + "_face:")
+    return found if emoji.is_emoji(found) else symbol
+
+
 def natives(theme: ThemeName) -> list[str]:
     return split_emoji(vocabulary()["themes"][theme][1])
 
@@ -24,6 +32,7 @@ def cast_parts(words: list[Word], starter: str, parts: list[str]) -> dict[str, W
     synonyms = {
         "tool": {"shooter": "shot", "slingshot": "shot", "breakout": "ball"}.get(starter, "hero"),
         "aim": "item" if starter == "slingshot" else main,
+        "negation": "hazard",
     }
     cast: dict[str, Word] = {}
     spare = []
@@ -39,6 +48,8 @@ def cast_parts(words: list[Word], starter: str, parts: list[str]) -> dict[str, W
                 cast[part] = word
             elif part in ("hero", main):
                 spare.append(word)
+        elif before.meanings.get("part") == "negation":
+            continue  # In "do not catch crabs", the verb leaves the crabs a hazard.
         elif asked == "aim" and starter == "shooter" and "hazard" in cast and "thing" in before.meanings:
             # In "shoot lasers at aliens", what follows the verb turns out to be the shot.
             del cast["hazard"]
@@ -56,12 +67,15 @@ def cast_parts(words: list[Word], starter: str, parts: list[str]) -> dict[str, W
     return cast
 
 
-def choose_pictures(cast: dict[str, Word], fallbacks: dict[str, str], theme: ThemeName) -> dict[str, str]:
+def choose_pictures(
+    cast: dict[str, Word], fallbacks: dict[str, str], theme: ThemeName, *, side_on: bool
+) -> dict[str, str]:
     """A different picture for each part: the idea's own, or else its fallback, or else one that suits the theme."""
     chosen: dict[str, str] = {}
     for part, word in cast.items():
-        if picture(word) not in chosen.values():
-            chosen[part] = picture(word)
+        symbol = face(picture(word)) if part == "hero" and not side_on else picture(word)
+        if symbol not in chosen.values():
+            chosen[part] = symbol
     for part, fallback in fallbacks.items():
         if part not in chosen:
             chosen[part] = next(symbol for symbol in (fallback, *natives(theme)) if symbol not in chosen.values())

@@ -92,7 +92,7 @@ def choose_art(words: list[Word], starter: Starter, cast: dict[str, Word], theme
     if theme != starter.sample.theme:
         local = dict(zip(("hero", "item", "hazard"), natives(theme), strict=False))
         fallbacks |= {part: local[part] for part in LOCAL_PARTS.get(starter.id, ())}
-    return choose_pictures(cast, fallbacks, theme)
+    return choose_pictures(cast, fallbacks, theme, side_on=starter.id in ("runner", "flappy", "slingshot"))
 
 
 def choose_texts(idea: str, starter: Starter, cast: dict[str, Word], *, fits: bool, chinese: bool) -> dict[str, str]:

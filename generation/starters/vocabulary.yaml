@@ -87,8 +87,9 @@ others:
 parts:
   hero: feed 喂
   hazard: >-
-    avoid dodge evade not never without beware escape flee over past away watch_out_for jump_over hop_over
-    躲 躲避 躲开 闪避 避开 绕开 绕过 避免 小心 别 不要 不能 跳过 跨过 跃过
+    avoid dodge evade beware escape flee over past away watch_out_for jump_over hop_over
+    躲 躲避 躲开 闪避 避开 绕开 绕过 避免 小心 跳过 跨过 跃过
+  negation: not never don_t without 别 不要 不能
   item: catch collect gather grab eat pick get 接 接住 收集 捡 吃 拿 摘 采 抢
   tool: with using 用
   aim: at into onto 向 朝 进 打 砸 击中 命中

@@ -10,8 +10,8 @@ TEXTS = [
     "undefined NaN [object Object]",
     "\"; throw 1; // `${x}` \\ '",
     "</script><!-- {{ 7*7 }} {% raw %}",
-    "小猫接住掉下来的鱼，" * 8,
-    "W" * 80,
+    "".join(f"小猫接住第{n}条鱼，" for n in range(10)),
+    "".join(f"WM{n}" for n in range(30)),
     "Math.random() window.fetch 🐈 لعبة",
 ]
 

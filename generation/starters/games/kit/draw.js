@@ -55,7 +55,7 @@ export function text(g, words, x, y, size, color = "#fff", maxWidth = 500) {
   g.fillText(words, x, y, maxWidth);
 }
 
-/** Text that wraps, between words or Chinese characters, and shrinks until it fits its box. */
+/** Text that wraps, between words or Chinese characters, and shrinks until it fits its box with no stray last word. */
 export function paragraph(g, words, x, y, width, height, size, color) {
   g.font = `bold ${size}px ${FONT}`;
   const lines = [""];
@@ -65,6 +65,7 @@ export function paragraph(g, words, x, y, width, height, size, color) {
     else lines[lines.length - 1] += word;
   }
   const leading = size * 1.25;
-  if (lines.length * leading > height && size > 12) return paragraph(g, words, x, y, width, height, size - 2, color);
+  const stray = size > 36 && lines.length > 1 && g.measureText(lines[lines.length - 1]).width < width * 0.3;
+  if (stray || (lines.length * leading > height && size > 12)) return paragraph(g, words, x, y, width, height, size - 2, color);
   lines.forEach((row, i) => text(g, row.trim(), x, y + (i - (lines.length - 1) / 2) * leading, size, color, width));
 }

@@ -63,10 +63,12 @@ export function drawScenery(g, ctx, scroll = 0) {
   }
   g.globalAlpha = 1;
   drawLayer(g, FAR, FAR_COLOR, scroll * 0.12);
-  // Trees stand behind the near skyline, so that nobody takes one for an obstacle.
+  // Trees stand in the haze behind the near skyline, so that nobody takes one for an obstacle.
+  g.globalAlpha = 0.55;
   for (const [x, size] of [[126, 140], [342, 110], [774, 130]]) {
     sprite(g, ctx.getImage("tallDecor"), wrap(x + 100 - scroll * 0.3, TILE) - 100, GROUND_Y - 70 - size * 0.33, size);
   }
+  g.globalAlpha = 1;
   drawLayer(g, NEAR, NEAR_COLOR, scroll * 0.3);
   g.fillStyle = GROUND_COLOR;
   g.fillRect(0, GROUND_Y, ctx.width, ctx.height - GROUND_Y);

@@ -1,5 +1,5 @@
 import { ACCENT_COLOR, BOARD, BODY_COLORS, PANEL_COLOR } from "./core.js";
-import { box, circle, line, sprite } from "./draw.js";
+import { box, circle, line, ring, sprite } from "./draw.js";
 import { drawScenery } from "./scenery.js";
 import { drawScreens, pulse } from "./screens.js";
 
@@ -19,8 +19,8 @@ function drawBoard(g, ctx, round, { body, before, glide, heading, food }) {
   g.fillStyle = "#ffffff12";
   g.fill(CHECKS);
   const { x, y } = centre(food);
-  circle(g, x, y, cell * 0.56, ACCENT_COLOR);
-  circle(g, x, y, cell * 0.5, "#fff8e8");
+  circle(g, x, y, cell * 0.56, "#ffffff50");
+  ring(g, x, y, cell * 0.56, ACCENT_COLOR, 4);
   sprite(g, ctx.getImage("item"), x, y, cell * (0.92 + 0.08 * Math.sin(ctx.time() / 150)));
   const parts = body.map((to, i) => centre(to.map((value, axis) => value + ((before[i] ?? to)[axis] - value) * (1 - glide))));
   line(g, [parts[0], ...body.slice(1).map(centre), parts[parts.length - 1]], BODY_COLORS[0], cell * 0.74);

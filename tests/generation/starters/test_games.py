@@ -1,0 +1,72 @@
+"""The starters and the policy examples, played by the real judge."""
+
+import gzip
+import random
+
+import pytest
+
+from generation.exam import impose_exam
+from generation.starters import STARTERS
+from generation.starters.examples import POLICY_EXAMPLES, policy_example
+from harness.spec import parse_spec
+from harness.verdict import Recording, Replay
+from tests.support.starters import random_config
+
+EXAMPLES = {name: starter.example() for name, starter in STARTERS.items()}
+EXAMPLES |= {name: policy_example(name) for name in POLICY_EXAMPLES}
+
+
+def squeezed(text):
+    return "".join(text.replace("\u2060", "").split())
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_bot_wins_every_example_through_all_the_gates(judge, name):
+    judgement = judge.judge(EXAMPLES[name])
+
+    assert judgement.verdict.passed, judgement.verdict.feedback
+    assert judgement.verdict.bot.won
+    assert judgement.verdict.idle.won is False
+    assert len(gzip.compress(judgement.bundle.encode())) < 40_000
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_example_already_sets_itself_the_whole_exam(name):
+    spec = parse_spec(EXAMPLES[name]["play-spec.json"])
+
+    assert impose_exam(spec).model_dump() == spec.model_dump()
+
+
+@pytest.mark.parametrize("name", STARTERS)
+def test_random_valid_settings_pass_the_gates_and_their_texts_are_drawn_whole(judge, name):
+    rng = random.Random(name)
+    config = random_config(STARTERS[name], rng)
+
+    verdict = judge.judge(STARTERS[name].project(config), seed=rng.randrange(10_000)).verdict
+
+    assert verdict.passed, (config, verdict.feedback)
+    assert verdict.bot.won, config
+    drawn = squeezed("".join(verdict.texts))
+    for text in (config.title, config.score_label, {"en": "Tap to play", "zh": "点击开始"}[config.language]):
+        assert squeezed(text) in drawn
+
+
+def views_after(judge, name, inputs, frames):
+    """The views, twice a second, of a round that is started by a tap and then played by `inputs`."""
+    recording = Recording(frames=frames, inputs=[[2, "press", 270, 480], [4, "release", 270, 480], *inputs])
+    moments = judge.retrace(judge.build(EXAMPLES[name]), Replay(seed=1, runs={"bot": recording}))
+    return [moment.view for moment in moments]
+
+
+def test_a_swipe_turns_the_snake(judge):
+    swipe = [[10, "press", 300, 500], [12, "move", 240, 505], [14, "release", 240, 505]]
+
+    assert views_after(judge, "snake", swipe, 64)[-1]["grid"]["heading"] == [-1, 0]
+
+
+def test_a_held_touch_jumps_the_runner_higher_than_a_tap(judge):
+    standing = views_after(judge, "runner", [], 33)[-1]
+    tapped = views_after(judge, "runner", [[10, "press", 300, 500], [12, "release", 300, 500]], 33)[-1]
+    held = views_after(judge, "runner", [[10, "press", 300, 500]], 33)[-1]
+
+    assert held["hero"]["y"] < tapped["hero"]["y"] < standing["hero"]["y"]
