@@ -55,6 +55,10 @@ class JobProgress extends HTMLElement {
   }
 
   show(event) {
+    // The page follows the running step down, unless the person has scrolled away from it.
+    const current = this.part("current");
+    const { top, bottom } = current.getBoundingClientRect();
+    const following = this.matches(".full") && top > 0 && bottom <= innerHeight;
     if (event.gatesHtml) this.part("gates").innerHTML = event.gatesHtml;
     if (event.usageHtml) this.part("usage").innerHTML = event.usageHtml;
     if (event.shotUrl) Object.assign(this.part("shot"), { src: event.shotUrl, hidden: false });
@@ -62,6 +66,7 @@ class JobProgress extends HTMLElement {
     if (event.type === "text") this.write(event.text);
     if (event.type === "step") this.finishStep(event);
     if (event.type === "status") this.changeStatus(event);
+    if (following) current.scrollIntoView({ block: "nearest" });
   }
 
   start(heading) {

@@ -1,4 +1,4 @@
-// The controls under the running game.
+// The running game, and the controls under it.
 
 const frame = document.getElementById("game-frame");
 const status = document.querySelector("[data-play-status]");
@@ -8,6 +8,14 @@ document.querySelector("[data-restart]").addEventListener("click", () => {
   frame.setAttribute("src", frame.getAttribute("src"));
   frame.focus();
 });
+
+// The judge's screenshots have the shape of the game's stage, which the frame should share.
+const shot = document.querySelector("#checks .shots img");
+function fitFrame() {
+  if (shot.naturalHeight) frame.closest("main").style.setProperty("--shape", shot.naturalWidth / shot.naturalHeight);
+}
+shot.addEventListener("load", fitFrame);
+fitFrame();
 
 fullScreen.hidden = !document.fullscreenEnabled;
 fullScreen.addEventListener("click", async () => {

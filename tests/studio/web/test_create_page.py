@@ -1,7 +1,10 @@
 import pytest
+from django.utils import translation
 
+from generation.starters import fill
 from studio.accounts.models import Level
 from studio.jobs.models import Job
+from studio.web.views.create import EXAMPLES
 
 
 @pytest.mark.parametrize(
@@ -19,6 +22,13 @@ def test_a_refused_idea_gets_one_message_and_is_kept(signed_in, sent, told):
     assert told in alert.partition("</div>")[0]
     assert sent["idea"].strip() in response.text
     assert not Job.objects.exists()
+
+
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+def test_each_example_idea_fits_a_starter_of_its_own(language):
+    with translation.override(language):
+        filled = [fill(str(idea)) for _, idea in EXAMPLES]
+    assert len({each.starter.id for each in filled if each.fits}) == len(EXAMPLES)
 
 
 def test_a_line_end_counts_as_one_character(signed_in):
