@@ -165,7 +165,8 @@ class PlanOut(Shown):
 
 class PublicationOut(Shown):
     version_id: int
-    status: Submission.Status
+    # As an enum it would take the name `Status` in the schema, which the jobs' has.
+    status: str = Field(json_schema_extra={"enum": [*Submission.Status.values]})
     content_review: Submission.Review
     reason: str
     share_url: str | None = Field(description="Set while this version is the published one.")

@@ -1,11 +1,14 @@
 """The worker protocol's endpoints."""
 
+import time
 from typing import Any
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, JsonResponse
 from django.views.decorators.http import require_http_methods, require_POST
 
+from generation.llm import LimitReached
+from harness.messages import say
 from modify.patch import classification
 from modify.planning import plan_change
 from studio.accounts.models import User
@@ -48,13 +51,19 @@ def generate(request: HttpRequest, key: str = "") -> JsonResponse:
 @json_endpoint
 @require_POST
 def classify(request: HttpRequest, key: str = "") -> JsonResponse:
+    deadline = time.monotonic() + CLASSIFY_SECONDS
+
+    def stop_when_late() -> None:
+        if time.monotonic() > deadline:
+            raise LimitReached("seconds", say("The model did not answer in time."))
+
     service = calling_service(request, key)
     question = read_body(request.body, Question)
     with blame("rawText"):
         plan = plan_change(
             question.raw_text,
             question.source_project.files,
-            models=models_for(service, seconds=CLASSIFY_SECONDS),
+            models=models_for(service, interrupt=stop_when_late),
             asset_origins=settings.ASSET_ORIGINS,
         )
     return JsonResponse(classification(plan))

@@ -57,12 +57,18 @@ def test_code_decides_the_mode_and_what_needs_confirming(classify, use_model, re
 def test_a_model_that_never_answers_gives_unclear(classify, use_model, monkeypatch):
     monkeypatch.setattr(views, "CLASSIFY_SECONDS", 0.3)
     answered = threading.Event()
-    use_model({"*": lambda request: answered.wait(120) and FASTER})
+
+    def late(request):
+        answered.wait(60)
+        return FASTER
+
+    use_model({"*": late})
 
     answer = classify().json()
     answered.set()
 
     assert answer["category"] == "unclear"
+    assert "in time" in answer["clarify"]
 
 
 def test_with_no_model_it_is_unclear_and_says_why(classify):

@@ -97,15 +97,16 @@ def test_regenerate_module_rewrites_the_logic_with_the_named_model(result, use_m
     assert {request.model for request in model.requests} == {"deepseek-v4-flash"}
 
 
-def test_a_change_that_does_nothing_fails_with_its_assertions(result, played):
-    files = played[0] | {"core.js": played[0]["core.js"] + "export const UNREAD = 1;\n"}
-    patch = {"target": {"kind": "config", "id": "UNREAD"}, "payload": {"value": 2}}
+def test_a_change_that_breaks_the_game_fails_with_the_gate(result, played):
+    core = played[0]["core.js"] + "export const BROKEN = false;\nif (BROKEN) throw new Error('broken');\n"
+    patch = {"target": {"kind": "config", "id": "BROKEN"}, "payload": {"value": True}}
 
-    failed = result(modifyMode="deterministic", modifyPatch=patch, sourceProject={"files": files})
+    failed = result(
+        modifyMode="deterministic", modifyPatch=patch, sourceProject={"files": played[0] | {"core.js": core}}
+    )
 
-    assert (failed["status"], failed["failureReason"]) == ("failed", "change_not_proven")
-    assert failed["trace"]["assertions"]["tookEffect"]["holds"] is False
-    assert "UNREAD" in failed["trace"]["detail"]
+    assert (failed["status"], failed["failureReason"]) == ("failed", "not_runnable")
+    assert failed["trace"]["gates"]["A"] == "fail"
 
 
 def test_an_unsafe_idea_fails_in_words_with_no_bundle(result, use_model):
