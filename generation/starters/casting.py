@@ -43,7 +43,8 @@ def cast_parts(words: list[Word], starter: str, parts: list[str]) -> dict[str, W
         if "thing" in word.meanings and (not is_verb or (starter == "snake" and not cast)):
             if before.meanings.get("part") == "place" and cast:
                 continue
-            part = synonyms["tool"] if wanted == "hero" and picture(word) in BALLS else wanted
+            is_thrown = picture(word) in BALLS and synonyms["tool"] != "hero" and wanted in ("hero", main)
+            part = synonyms["tool"] if is_thrown else wanted
             if part in parts and part not in cast:
                 cast[part] = word
             elif part in ("hero", main):

@@ -38,7 +38,7 @@ starters:
     title: [Flight, 飞飞乐]
     name: flappy 像素鸟
     action: flap fly_through fly_between swim_through swim_between 飞过 飞越 扇动 拍打翅膀 振翅 游过
-    loose: fly swim glide soar pipe gap 飞 穿过 穿越 水管 管道 缝隙
+    loose: fly float swim glide soar pipe gap 飞 穿过 穿越 水管 管道 缝隙
     hint: flight wing 翅膀
   breakout:
     title: [Bounce, 打砖块]
@@ -55,7 +55,7 @@ starters:
   slingshot:
     title: [Toss, 弹弹乐]
     name: slingshot catapult angry_bird shoot_hoop 弹弓 投篮 投石 愤怒的小鸟
-    action: throw toss fling hurl lob sling 投掷 扔 抛 弹射 投
+    action: throw toss fling hurl lob sling 投掷 丢 扔 抛 弹射 投
     loose: launch archery kick 射箭 踢
     hint: golf dart aim basketball football soccer 高尔夫 飞镖 瞄准
   snake:
@@ -156,7 +156,7 @@ things:
   🪼: jellyfish 水母
   🦑: 鱿鱼
   🐛: caterpillar
-  🐞: ladybird
+  🐞: ladybird ladybug
   ✨: firefly 萤火虫
   🦖: dinosaur dino 恐龙
   🐻‍❄️: polar_bear 北极熊
@@ -184,6 +184,7 @@ things:
   ☄️: meteor asteroid meteorite 陨石 小行星
   🪐: planet 行星 星球
   🌍: earth 地球
+  🪦: tombstone gravestone
   🛵: scooter
   🍓: berry
   🌙: moon 月亮

@@ -2,13 +2,17 @@
 
 import gzip
 import random
+import re
 
 import pytest
 
 from generation.exam import impose_exam
+from generation.soft_check import soft_check
 from generation.starters import STARTERS
 from generation.starters.examples import POLICY_EXAMPLES, policy_example
+from harness.literals import exported_values
 from harness.spec import parse_spec
+from harness.syntax import parse
 from harness.verdict import Recording, Replay
 from tests.support.starters import random_config
 
@@ -70,3 +74,14 @@ def test_a_held_touch_jumps_the_runner_higher_than_a_tap(judge):
     held = views_after(judge, "runner", [[10, "press", 300, 500]], 33)[-1]
 
     assert held["hero"]["y"] < tapped["hero"]["y"] < standing["hero"]["y"]
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_example_keeps_its_tunables_in_core_and_reads_them_all(name):
+    files = EXAMPLES[name]
+    others = "".join(text for file, text in files.items() if file not in ("core.js", "bot.js"))
+
+    constants = [constant for constant, _ in exported_values(parse(files["core.js"]).root_node)]
+
+    assert soft_check(files) == []
+    assert [constant for constant in constants if not re.search(rf"\b{constant}\b", others)] == []

@@ -1,4 +1,12 @@
-import { ACCENT_COLOR, BALL_SIZE, BRICK_COLORS, BRICK_HEIGHT, PADDLE_WIDTH, PANEL_COLOR } from "./core.js";
+import {
+  ACCENT_COLOR,
+  BALL_SIZE,
+  BRICK_COLORS,
+  BRICK_HEIGHT,
+  PADDLE_HEIGHT,
+  PADDLE_WIDTH,
+  PANEL_COLOR,
+} from "./core.js";
 import { box, circle, ring, sprite } from "./draw.js";
 import { drawScenery } from "./scenery.js";
 import { drawScreens, pulse } from "./screens.js";
@@ -14,8 +22,8 @@ export function render(g, ctx, round, { paddle, ball, bricks, brickWidth, bounce
   }
   const dip = pulse(ctx, bouncedAt);
   sprite(g, ctx.getImage("hero"), paddle.x, paddle.y + 46, 84, paddle.lean * 2, 0.15 * dip);
-  box(g, paddle.x, paddle.y + 6 * dip, PADDLE_WIDTH + 6, 26, 13, PANEL_COLOR);
-  box(g, paddle.x, paddle.y + 6 * dip, PADDLE_WIDTH, 20, 10, ACCENT_COLOR);
+  box(g, paddle.x, paddle.y + 6 * dip, PADDLE_WIDTH + 6, PADDLE_HEIGHT + 6, 13, PANEL_COLOR);
+  box(g, paddle.x, paddle.y + 6 * dip, PADDLE_WIDTH, PADDLE_HEIGHT, 10, ACCENT_COLOR);
   ball.trail.forEach(({ x, y }, i) => circle(g, x, y, BALL_SIZE * (0.4 - i * 0.05), "#ffffff30"));
   if (ball.held) ring(g, ball.x, ball.y, BALL_SIZE * (0.7 + 0.1 * Math.sin(ctx.time() / 120)), "#ffffffb0", 4);
   sprite(g, ctx.getImage("ball"), ball.x, ball.y, BALL_SIZE, ball.x / 40);

@@ -1,14 +1,30 @@
-import { DROP_SECONDS, FALL_SPEED, GOLDEN_CHANCE, GOLDEN_POINTS, GROUND_Y, HAZARD_CHANCE, HERO_EASE, HERO_SIZE, ITEM_SIZE, ROUND_MS } from "./core.js";
+import {
+  CATCH_REACH,
+  DROP_SECONDS,
+  FALL_SPEED,
+  GOLDEN_CHANCE,
+  GOLDEN_POINTS,
+  GROUND_Y,
+  HAZARD_CHANCE,
+  HAZARD_CLEARANCE,
+  HAZARD_LEAD_SECONDS,
+  HAZARD_REACH,
+  HERO_EASE,
+  HERO_SIZE,
+  HERO_Y,
+  ITEM_SIZE,
+  ROUND_MS,
+} from "./core.js";
 import { render } from "./render.js";
 import { between, createRound, point, steer } from "./round.js";
 
 export default function createGame(ctx) {
   const round = createRound(ctx, { limitMs: ROUND_MS });
-  const catchY = GROUND_Y - HERO_SIZE * 0.9;
+  const catchY = HERO_Y - HERO_SIZE / 2;
   let state;
 
   function reset() {
-    state = { hero: { x: ctx.width / 2, y: GROUND_Y - HERO_SIZE * 0.4, lean: 0 }, items: [], hazards: [], untilDrop: 0 };
+    state = { hero: { x: ctx.width / 2, y: HERO_Y, lean: 0 }, items: [], hazards: [], untilDrop: 0 };
   }
 
   function drop() {
@@ -17,7 +33,10 @@ export default function createGame(ctx) {
     state.items.push({ x: ITEM_SIZE / 2 + along, y: 0, golden: ctx.random() < GOLDEN_CHANCE });
     // A hazard keeps its distance from the item it falls with, so a clean catch is always possible.
     if (ctx.random() < HAZARD_CHANCE) {
-      state.hazards.push({ x: ITEM_SIZE / 2 + ((along + span * between(ctx, 0.35, 0.65)) % span), y: ctx.random() * FALL_SPEED * 0.1 });
+      state.hazards.push({
+        x: ITEM_SIZE / 2 + ((along + span * between(ctx, HAZARD_CLEARANCE, 1 - HAZARD_CLEARANCE)) % span),
+        y: ctx.random() * FALL_SPEED * HAZARD_LEAD_SECONDS,
+      });
     }
     state.untilDrop = DROP_SECONDS;
   }
@@ -29,7 +48,8 @@ export default function createGame(ctx) {
     if ((state.untilDrop -= pacedDt) <= 0) drop();
     state.items = state.items.filter((item) => {
       item.y += FALL_SPEED * pacedDt;
-      if (item.y > catchY && Math.abs(item.x - hero.x) < (HERO_SIZE + ITEM_SIZE) * 0.4) round.award(item, item.golden ? GOLDEN_POINTS : 1);
+      if (item.y > catchY && Math.abs(item.x - hero.x) < (HERO_SIZE + ITEM_SIZE) * CATCH_REACH)
+        round.award(item, item.golden ? GOLDEN_POINTS : 1);
       else if (item.y > GROUND_Y) round.hurt(item);
       else return true;
       return false;
@@ -37,7 +57,8 @@ export default function createGame(ctx) {
     state.hazards = state.hazards.filter((hazard) => {
       const wasAbove = hazard.y < catchY;
       hazard.y += FALL_SPEED * pacedDt;
-      const hits = wasAbove && hazard.y >= catchY && Math.abs(hazard.x - hero.x) < (HERO_SIZE + ITEM_SIZE) * 0.3;
+      const hits =
+        wasAbove && hazard.y >= catchY && Math.abs(hazard.x - hero.x) < (HERO_SIZE + ITEM_SIZE) * HAZARD_REACH;
       if (hits) round.hurt(hazard);
       return !hits && hazard.y < ctx.height + ITEM_SIZE;
     });
@@ -48,6 +69,10 @@ export default function createGame(ctx) {
     update: (dt) => round.update(dt, reset, step),
     render: (g) => render(g, ctx, round, state),
     destroy() {},
-    _forensicsView: () => ({ ...round.view(), hero: point(state.hero), next: state.items.length ? point(state.items[0]) : null }),
+    _forensicsView: () => ({
+      ...round.view(),
+      hero: point(state.hero),
+      next: state.items.length ? point(state.items[0]) : null,
+    }),
   };
 }

@@ -1,11 +1,25 @@
-import { BONUS_CHANCE, BONUS_POINTS, FALL_SPEED, GROUND_Y, HAZARD_SIZE, HERO_EASE, HERO_SIZE, LANES, ROUND_MS, WAVE_SECONDS } from "./core.js";
+import {
+  BONUS_CHANCE,
+  BONUS_POINTS,
+  BONUS_REACH,
+  CROWDING,
+  FALL_SPEED,
+  GROUND_Y,
+  HAZARD_SIZE,
+  HERO_EASE,
+  HERO_SIZE,
+  HIT_REACH,
+  LANES,
+  ROUND_MS,
+  WAVE_SECONDS,
+} from "./core.js";
 import { render } from "./render.js";
 import { between, createRound, distance, point, steer } from "./round.js";
 
 export default function createGame(ctx) {
   const round = createRound(ctx, { limitMs: ROUND_MS });
   const laneWidth = ctx.width / LANES;
-  const reach = (HERO_SIZE + HAZARD_SIZE) * 0.32;
+  const reach = (HERO_SIZE + HAZARD_SIZE) * HIT_REACH;
   let state;
 
   function reset() {
@@ -19,16 +33,27 @@ export default function createGame(ctx) {
     const gaps = lanes.slice(1).filter((lane) => lane !== aimed && lane - 1 !== aimed);
     const gap = gaps[Math.floor(ctx.random() * gaps.length)];
     const hazards = lanes
-      .filter((lane) => lane === aimed || (lane !== gap && lane !== gap - 1 && ctx.random() < 0.3 + 0.7 * round.progress()))
-      .map((lane) => ({ x: lane === aimed ? state.hero.x : (lane + 0.5) * laneWidth, y: between(ctx, -80, -40) }));
-    state.waves.push({ hazards, bonus: ctx.random() < BONUS_CHANCE ? { x: gap * laneWidth, y: -60 } : null, passed: false });
+      .filter(
+        (lane) =>
+          lane === aimed ||
+          (lane !== gap && lane !== gap - 1 && ctx.random() < CROWDING + (1 - CROWDING) * round.progress()),
+      )
+      .map((lane) => ({
+        x: lane === aimed ? state.hero.x : (lane + 0.5) * laneWidth,
+        y: between(ctx, -HAZARD_SIZE, -HAZARD_SIZE / 2),
+      }));
+    state.waves.push({
+      hazards,
+      bonus: ctx.random() < BONUS_CHANCE ? { x: gap * laneWidth, y: -HAZARD_SIZE } : null,
+      passed: false,
+    });
     state.untilWave = WAVE_SECONDS;
   }
 
   function moveWave(wave, fall) {
     const { hero } = state;
     for (const hazard of wave.hazards) hazard.y += fall;
-    if (wave.bonus && distance({ x: wave.bonus.x, y: (wave.bonus.y += fall) }, hero) < reach * 1.4) {
+    if (wave.bonus && distance({ x: wave.bonus.x, y: (wave.bonus.y += fall) }, hero) < BONUS_REACH) {
       round.award(wave.bonus, BONUS_POINTS);
       wave.bonus = null;
     }
@@ -52,6 +77,10 @@ export default function createGame(ctx) {
     update: (dt) => round.update(dt, reset, step),
     render: (g) => render(g, ctx, round, state),
     destroy() {},
-    _forensicsView: () => ({ ...round.view(), hero: point(state.hero), nextWave: state.waves.find((wave) => !wave.passed)?.hazards.map(point) ?? [] }),
+    _forensicsView: () => ({
+      ...round.view(),
+      hero: point(state.hero),
+      nextWave: state.waves.find((wave) => !wave.passed)?.hazards.map(point) ?? [],
+    }),
   };
 }

@@ -19,6 +19,14 @@ export function render(g, ctx, round, { hero, waves }) {
     }
   }
   box(g, hero.x, GROUND_Y + 6, HERO_SIZE * 0.8, 14, 7, "#00000030");
-  sprite(g, ctx.getImage("hero"), hero.x, hero.y + 3 * Math.sin(ctx.time() / 160), HERO_SIZE, hero.lean * 2, 0.15 * pulse(ctx, round.scoredAt));
+  sprite(
+    g,
+    ctx.getImage("hero"),
+    hero.x,
+    hero.y + 3 * Math.sin(ctx.time() / 160),
+    HERO_SIZE,
+    hero.lean * 2,
+    0.15 * pulse(ctx, round.scoredAt),
+  );
   drawScreens(g, ctx, round, ["hero", "item", "hazard"]);
 }

@@ -1,21 +1,47 @@
-import { FLAP_SPEED, FLY_SPEED, GAP_SHIFT, GAP_SHRINK, GAP_SIZE, GRAVITY, GROUND_Y, HERO_SIZE, HERO_X, PIPE_SECONDS, PIPE_WIDTH, ROUND_MS } from "./core.js";
+import {
+  BONUS_REACH,
+  FLAP_SPEED,
+  FLY_SPEED,
+  GAP_RANGE,
+  GAP_SHIFT,
+  GAP_SHRINK,
+  GAP_SIZE,
+  GRAVITY,
+  GROUND_Y,
+  HERO_SIZE,
+  HERO_X,
+  HIT_REACH,
+  PIPE_SECONDS,
+  PIPE_WIDTH,
+  ROUND_MS,
+} from "./core.js";
 import { render } from "./render.js";
 import { between, clamp, createRound, distance, point, tapped } from "./round.js";
 
 export default function createGame(ctx) {
   const round = createRound(ctx, { limitMs: ROUND_MS });
-  const radius = HERO_SIZE * 0.3;
+  const radius = HERO_SIZE * HIT_REACH;
   const reach = PIPE_WIDTH / 2 + radius;
   const flapHeight = FLAP_SPEED ** 2 / (2 * GRAVITY);
   let state;
 
   function reset() {
-    state = { hero: { x: HERO_X, y: ctx.height / 2, vy: -FLAP_SPEED }, pipes: [], gapY: ctx.height / 2, scroll: 0, untilPipe: 0 };
+    state = {
+      hero: { x: HERO_X, y: ctx.height / 2, vy: -FLAP_SPEED },
+      pipes: [],
+      gapY: ctx.height / 2,
+      scroll: 0,
+      untilPipe: 0,
+    };
   }
 
   function spawn() {
     const gap = GAP_SIZE - GAP_SHRINK * round.progress();
-    state.gapY = clamp(state.gapY + between(ctx, -GAP_SHIFT, GAP_SHIFT), 160 + gap / 2, GROUND_Y - 60 - gap / 2);
+    state.gapY = clamp(
+      state.gapY + between(ctx, -GAP_SHIFT, GAP_SHIFT),
+      GAP_RANGE.top + gap / 2,
+      GAP_RANGE.bottom - gap / 2,
+    );
     state.pipes.push({ x: ctx.width + PIPE_WIDTH, y: state.gapY, gap, bonus: true, hit: false, passed: false });
     state.untilPipe = PIPE_SECONDS;
   }
@@ -34,7 +60,7 @@ export default function createGame(ctx) {
   }
 
   function meet(pipe, hero) {
-    if (pipe.bonus && distance(pipe, hero) < HERO_SIZE * 0.7) {
+    if (pipe.bonus && distance(pipe, hero) < BONUS_REACH) {
       pipe.bonus = false;
       round.award(pipe);
     }

@@ -1,5 +1,16 @@
 import { IMAGE_FILES } from "./assets.js";
-import { BOARDS, BONUS_MS, GROUND_Y, LIVES, MISMATCH_SECONDS, PEEK_SECONDS, ROUND_MS } from "./core.js";
+import {
+  BOARDS,
+  BONUS_MS,
+  CARD_SHAPE,
+  CARD_WIDTH,
+  FLIP_SECONDS,
+  LIVES,
+  MISMATCH_SECONDS,
+  PEEK_SECONDS,
+  ROUND_MS,
+  TABLE,
+} from "./core.js";
 import { render } from "./render.js";
 import { clamp, createRound, point } from "./round.js";
 
@@ -9,15 +20,19 @@ export default function createGame(ctx) {
   const round = createRound(ctx, { limitMs: ROUND_MS, timeUpWins: false });
   let state;
 
-  const shuffled = (list) => list.map((value) => [ctx.random(), value]).sort((a, b) => a[0] - b[0]).map(([, value]) => value);
+  const shuffled = (list) =>
+    list
+      .map((value) => [ctx.random(), value])
+      .sort((a, b) => a[0] - b[0])
+      .map(([, value]) => value);
 
   function deal(board) {
     const faces = shuffled(FACES).slice(0, BOARDS[board]);
     const keys = shuffled([...faces, ...faces]);
-    const columns = keys.length <= 4 ? 2 : keys.length <= 12 && keys.length % 3 === 0 ? 3 : 4;
+    const columns = Math.min(4, Math.ceil(Math.sqrt(keys.length)));
     const rows = Math.ceil(keys.length / columns);
-    const cell = Math.min(170, (ctx.width - 40) / columns);
-    const rowHeight = Math.min(cell * 1.2, (GROUND_Y - 130) / rows);
+    const cell = Math.min(CARD_WIDTH, TABLE.width / columns);
+    const rowHeight = Math.min(cell * CARD_SHAPE, TABLE.height / rows);
     const cards = keys.map((key, i) => {
       const row = Math.floor(i / columns);
       const inRow = Math.min(columns, keys.length - row * columns);
@@ -49,7 +64,7 @@ export default function createGame(ctx) {
     state.pause -= dt;
     for (const card of state.cards) {
       const up = state.peek > 0 || card.matched || state.open.includes(card);
-      card.turn = clamp(card.turn + (up ? dt : -dt) * 7, 0, 1);
+      card.turn = clamp(card.turn + (up ? dt : -dt) / FLIP_SECONDS, 0, 1);
     }
     if (state.pause <= 0 && state.open.length === 2) state.open = [];
     if (cleared || state.peek > 0) round.elapsedMs -= dt * 1000; // The clock waits whenever the player must.
@@ -57,7 +72,9 @@ export default function createGame(ctx) {
       if (state.board + 1 < BOARDS.length) deal(state.board + 1);
       else round.finish(true);
     } else if (pointer.pressed && state.peek <= 0) {
-      const card = state.cards.find(({ x, y }) => Math.abs(pointer.x - x) < state.cell / 2 && Math.abs(pointer.y - y) < state.rowHeight / 2);
+      const card = state.cards.find(
+        ({ x, y }) => Math.abs(pointer.x - x) < state.cell / 2 && Math.abs(pointer.y - y) < state.rowHeight / 2,
+      );
       if (card && !card.matched && (state.open.length === 2 || card !== state.open[0])) flip(card);
     }
   }

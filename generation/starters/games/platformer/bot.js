@@ -1,10 +1,10 @@
-import { GRAVITY, JUMP_SPEED, PLATFORMS, RUN_SPEED } from "./core.js";
+import { GRAVITY, JUMP_CUT, JUMP_SPEED, PLATFORMS, RUN_SPEED } from "./core.js";
 
 /** How far a running jump carries, if the key is held for `hold` frames, until it comes down to `rise` above its start. */
 function carry(hold, rise) {
   let [frames, height, speed] = [0, 0, JUMP_SPEED];
   while (speed > 0 || height > rise) {
-    if (frames++ === hold && speed > 0) speed *= 0.4;
+    if (frames++ === hold && speed > 0) speed *= JUMP_CUT;
     speed -= GRAVITY / 60;
     height += speed / 60;
     if (speed <= 0 && speed > -GRAVITY / 60 && height < rise) return 0;

@@ -1,4 +1,14 @@
-import { ACCENT_COLOR, BUTTONS, EARTH_COLOR, GRASS_COLOR, HERO_SIZE, PANEL_COLOR, PLATFORMS, SKY_COLOR, TEXT } from "./core.js";
+import {
+  ACCENT_COLOR,
+  BUTTONS,
+  EARTH_COLOR,
+  GRASS_COLOR,
+  HERO_SIZE,
+  PANEL_COLOR,
+  PLATFORMS,
+  SKY_COLOR,
+  TEXT,
+} from "./core.js";
 import { box, circle, paragraph, sprite, text } from "./draw.js";
 
 function drawCard(g, { phase, won, score }) {
@@ -20,7 +30,8 @@ export function render(g, ctx, state) {
   }
   const [homeLeft, homeTop] = PLATFORMS[PLATFORMS.length - 1];
   sprite(g, ctx.getImage("flag"), homeLeft + 70 - camera, homeTop - 38, 90);
-  for (const { x, y } of state.prizes) sprite(g, ctx.getImage("prize"), x - camera, y - 34 + 5 * Math.sin(ctx.time() / 200), 54);
+  for (const { x, y } of state.prizes)
+    sprite(g, ctx.getImage("prize"), x - camera, y - 34 + 5 * Math.sin(ctx.time() / 200), 54);
   sprite(g, ctx.getImage("hero"), hero.x - camera, hero.y - HERO_SIZE * 0.4, HERO_SIZE, hero.vy / 3000);
   if (state.phase !== "playing") return drawCard(g, state);
   for (const { x, y, code, label } of BUTTONS) {

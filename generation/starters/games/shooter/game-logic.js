@@ -1,22 +1,54 @@
-import { BOSS_EVERY, BOSS_HEALTH, ENEMY_SIZE, ENEMY_SPEED, ENEMY_WEAVE, GROUND_Y, HERO_SIZE, RELOAD_SECONDS, ROUND_MS, SHOT_SPEED, SPAWN_SECONDS } from "./core.js";
+import {
+  BOSS_EVERY,
+  BOSS_HEALTH,
+  BOSS_SCALE,
+  ENEMY_SIZE,
+  ENEMY_SPEED,
+  ENEMY_WEAVE,
+  HERO_SIZE,
+  HERO_Y,
+  HIT_REACH,
+  RELOAD_SECONDS,
+  ROUND_MS,
+  SHOT_SPEED,
+  SPAWN_SECONDS,
+  WEAVE_LENGTH,
+} from "./core.js";
 import { render } from "./render.js";
 import { between, createRound, distance, point } from "./round.js";
 
 export default function createGame(ctx) {
   const round = createRound(ctx, { limitMs: ROUND_MS });
   const { audio, particles } = ctx.getEngine();
-  const hero = { x: ctx.width / 2, y: GROUND_Y - HERO_SIZE * 0.4 };
+  const hero = { x: ctx.width / 2, y: HERO_Y };
   let state;
 
   function reset() {
-    state = { hero, aim: { x: hero.x, y: ctx.height / 2 }, enemies: [], shots: [], spawned: 0, untilSpawn: 0, reload: RELOAD_SECONDS, firedAt: -1e4 };
+    state = {
+      hero,
+      aim: { x: hero.x, y: ctx.height / 2 },
+      enemies: [],
+      shots: [],
+      spawned: 0,
+      untilSpawn: 0,
+      reload: RELOAD_SECONDS,
+      firedAt: -Infinity,
+    };
   }
 
   function spawn() {
     const boss = ++state.spawned % BOSS_EVERY === 0;
     const fromX = between(ctx, 0, ctx.width);
     const health = boss ? BOSS_HEALTH : 1;
-    state.enemies.push({ fromX, x: fromX, y: 0, size: ENEMY_SIZE * (boss ? 1.6 : 1), health, worth: health, hitAt: -1e4 });
+    state.enemies.push({
+      fromX,
+      x: fromX,
+      y: 0,
+      size: ENEMY_SIZE * (boss ? BOSS_SCALE : 1),
+      health,
+      worth: health,
+      hitAt: -Infinity,
+    });
     state.untilSpawn = SPAWN_SECONDS;
   }
 
@@ -31,11 +63,11 @@ export default function createGame(ctx) {
   function moveShot(shot, dt) {
     shot.x += Math.cos(shot.angle) * SHOT_SPEED * dt;
     shot.y += Math.sin(shot.angle) * SHOT_SPEED * dt;
-    const enemy = state.enemies.find((other) => other.health > 0 && distance(other, shot) < other.size * 0.6);
+    const enemy = state.enemies.find((other) => other.health > 0 && distance(other, shot) < other.size * HIT_REACH);
     if (!enemy) return shot.y > 100 && distance(shot, hero) < ctx.height;
     enemy.hitAt = ctx.time();
     if (--enemy.health === 0) round.award(enemy, enemy.worth);
-    else particles.burst({ x: shot.x, y: shot.y, color: "#ffffff", count: 5 });
+    else particles.burst({ x: shot.x, y: shot.y, color: "#ffffff", count: 4 });
     return false;
   }
 
@@ -48,7 +80,10 @@ export default function createGame(ctx) {
     state.shots = state.shots.filter((shot) => moveShot(shot, dt));
     for (const enemy of state.enemies) {
       enemy.y += ENEMY_SPEED * pacedDt;
-      enemy.x = enemy.fromX + (hero.x - enemy.fromX) * (enemy.y / hero.y) + ENEMY_WEAVE * Math.sin(enemy.y / 70 + enemy.fromX);
+      enemy.x =
+        enemy.fromX +
+        (hero.x - enemy.fromX) * (enemy.y / hero.y) +
+        ENEMY_WEAVE * Math.sin(enemy.y / WEAVE_LENGTH + enemy.fromX);
       if (enemy.health > 0 && enemy.y > hero.y - HERO_SIZE / 2) {
         enemy.health = 0;
         round.hurt(enemy);
@@ -62,6 +97,10 @@ export default function createGame(ctx) {
     update: (dt) => round.update(dt, reset, step),
     render: (g) => render(g, ctx, round, state),
     destroy() {},
-    _forensicsView: () => ({ ...round.view(), aim: state.aim, enemies: state.enemies.filter((enemy) => enemy.y > 260).map(point) }),
+    _forensicsView: () => ({
+      ...round.view(),
+      aim: state.aim,
+      enemies: state.enemies.filter((enemy) => enemy.y > ctx.height / 4).map(point),
+    }),
   };
 }

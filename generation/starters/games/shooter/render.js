@@ -5,7 +5,10 @@ import { drawScreens, pulse } from "./screens.js";
 
 export function render(g, ctx, round, { hero, aim, enemies, shots, firedAt }) {
   const angle = Math.atan2(aim.y - hero.y, aim.x - hero.x);
-  const ahead = (from, heading, length) => ({ x: from.x + Math.cos(heading) * length, y: from.y + Math.sin(heading) * length });
+  const ahead = (from, heading, length) => ({
+    x: from.x + Math.cos(heading) * length,
+    y: from.y + Math.sin(heading) * length,
+  });
   drawScenery(g, ctx);
   for (const { x, y, size, health, worth, hitAt } of enemies) {
     circle(g, x, y, size * 0.56, "#ffffffb0");

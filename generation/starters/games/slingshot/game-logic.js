@@ -1,4 +1,18 @@
-import { BALL_SIZE, FULL_PULL, GRAVITY, GROUND_Y, ROUND_MS, SLING, TARGET_SECONDS, TARGET_SHRINK, TARGET_SIZE, THROW_SPEED } from "./core.js";
+import {
+  BALL_SIZE,
+  FULL_PULL,
+  GRAVITY,
+  GROUND_Y,
+  QUICK_POINTS,
+  QUICK_SHARE,
+  ROUND_MS,
+  SKY,
+  SLING,
+  TARGET_SECONDS,
+  TARGET_SHRINK,
+  TARGET_SIZE,
+  THROW_SPEED,
+} from "./core.js";
 import { render } from "./render.js";
 import { between, createRound, distance, point } from "./round.js";
 
@@ -11,9 +25,15 @@ export default function createGame(ctx) {
 
   // A target hangs from a balloon. A full pull aimed at the balloon drops by just the length of the string.
   function newTarget() {
-    const balloon = { x: between(ctx, TARGET_SIZE * 0.6, ctx.width - TARGET_SIZE * 0.6), y: between(ctx, 150, 330) };
+    const balloon = { x: between(ctx, SKY.left, SKY.right), y: between(ctx, SKY.top, SKY.bottom) };
     const drop = (GRAVITY * (distance(balloon, SLING) / THROW_SPEED) ** 2) / 2;
-    return { x: balloon.x, y: balloon.y + drop, balloon, size: TARGET_SIZE * (1 - TARGET_SHRINK * round.progress()), life: 1 };
+    return {
+      x: balloon.x,
+      y: balloon.y + drop,
+      balloon,
+      size: TARGET_SIZE * (1 - TARGET_SHRINK * round.progress()),
+      life: 1,
+    };
   }
 
   function reset() {
@@ -26,10 +46,16 @@ export default function createGame(ctx) {
     if (!state.grip) return;
     const scale = Math.min(1, FULL_PULL / (distance(pointer, state.grip) || 1));
     const [dx, dy] = [(pointer.x - state.grip.x) * scale, (pointer.y - state.grip.y) * scale];
-    state.ball = { x: SLING.x + dx, y: SLING.y + dy, vx: (-dx / FULL_PULL) * THROW_SPEED, vy: (-dy / FULL_PULL) * THROW_SPEED, flying: false };
+    state.ball = {
+      x: SLING.x + dx,
+      y: SLING.y + dy,
+      vx: (-dx / FULL_PULL) * THROW_SPEED,
+      vy: (-dy / FULL_PULL) * THROW_SPEED,
+      flying: false,
+    };
     if (pointer.down) return;
     state.grip = null;
-    Object.assign(state.ball, SLING, { flying: Math.hypot(dx, dy) > FULL_PULL / 5 });
+    Object.assign(state.ball, SLING, { flying: Math.hypot(dx, dy) > FULL_PULL / 4 });
     audio.play(state.ball.flying ? "jump" : "tap");
   }
 
@@ -37,12 +63,12 @@ export default function createGame(ctx) {
     ball.x += ball.vx * dt;
     ball.y += (ball.vy + (GRAVITY * dt) / 2) * dt;
     ball.vy += GRAVITY * dt;
-    if (distance(ball, state.target) < (state.target.size + BALL_SIZE * 0.6) / 2) {
-      round.award(state.target, state.target.life > 0.6 ? 2 : 1);
+    if (distance(ball, state.target) < (state.target.size + BALL_SIZE / 2) / 2) {
+      round.award(state.target, state.target.life > 1 - QUICK_SHARE ? QUICK_POINTS : 1);
       Object.assign(state, { ball: newBall(), target: newTarget() });
     } else if (ball.y > GROUND_Y || ball.y < 0 || ball.x < 0 || ball.x > ctx.width) {
       round.combo = 0;
-      particles.burst({ x: ball.x, y: ball.y, color: "#ffffff", count: 6 });
+      particles.burst({ x: ball.x, y: ball.y, color: "#ffffff", count: 4 });
       state.ball = newBall();
     }
   }

@@ -19,7 +19,10 @@ export function render(g, ctx, round, { ball, target, grip }) {
     sprite(g, ctx.getImage("item"), target.x, target.y, size * 0.78, 0.12 * Math.sin(ctx.time() / 250));
   }
   sprite(g, ctx.getImage("hero"), SLING.x - 115, GROUND_Y - 44 - 30 * pulse(ctx, round.scoredAt, 350), 110);
-  for (const [color, width] of [["#5b3517", 20], ["#b0733a", 12]]) {
+  for (const [color, width] of [
+    ["#5b3517", 20],
+    ["#b0733a", 12],
+  ]) {
     line(g, [TIPS[0], FORK, { x: SLING.x, y: GROUND_Y }, FORK, TIPS[1]], color, width);
   }
   line(g, [TIPS[0], ball.flying ? SLING : ball, TIPS[1]], PANEL_COLOR, 6);

@@ -15,14 +15,19 @@ function flood(start, blocked) {
   return steps;
 }
 
-const isFree = ([x, y], blocked) => x >= 0 && y >= 0 && x < BOARD.columns && y < BOARD.rows && !blocked.has(`${x},${y}`);
+const isFree = ([x, y], blocked) =>
+  x >= 0 && y >= 0 && x < BOARD.columns && y < BOARD.rows && !blocked.has(`${x},${y}`);
 
 // Takes the shortest way to the food that leaves room for the whole body, then waits for the move.
 export default function bot({ grid: { body, food, heading }, framesToMove }) {
   const blocked = new Set(body.slice(0, -1).map(String));
   const [best] = Object.entries(MOVES)
     .filter(([, [dx, dy]]) => dx !== -heading[0] || dy !== -heading[1])
-    .map(([code, [dx, dy]]) => ({ code, ahead: dx === heading[0] && dy === heading[1], cell: [body[0][0] + dx, body[0][1] + dy] }))
+    .map(([code, [dx, dy]]) => ({
+      code,
+      ahead: dx === heading[0] && dy === heading[1],
+      cell: [body[0][0] + dx, body[0][1] + dy],
+    }))
     .filter(({ cell }) => isFree(cell, blocked))
     .map((option) => {
       const steps = flood(option.cell, blocked);

@@ -1,11 +1,11 @@
-import { BOARD, MOVE_MS, MOVES, START_LENGTH, TARGET } from "./core.js";
+import { BOARD, MOVES, MOVE_MS, READY_MS, START_LENGTH, SWIPE_PIXELS, TARGET } from "./core.js";
 import { centre, render } from "./render.js";
 import { createRound, distance, point } from "./round.js";
 
-const SWIPE_PIXELS = 24;
-const READY_MS = 700; // A new snake waits, so that the player can find it.
-
-const CELLS = Array.from({ length: BOARD.columns * BOARD.rows }, (_, i) => [i % BOARD.columns, Math.floor(i / BOARD.columns)]);
+const CELLS = Array.from({ length: BOARD.columns * BOARD.rows }, (_, i) => [
+  i % BOARD.columns,
+  Math.floor(i / BOARD.columns),
+]);
 const same = (a, b) => a[0] === b[0] && a[1] === b[1];
 
 export default function createGame(ctx) {
@@ -78,7 +78,7 @@ export default function createGame(ctx) {
       head: centre(state.body[0]),
       food: centre(state.food),
       grid: { body: state.body, food: state.food, heading: state.heading },
-      framesToMove: Math.max(1, Math.ceil(state.untilMove * 0.06 + 0.001)),
+      framesToMove: Math.floor((state.untilMove * 60) / 1000) + 1,
     }),
   };
 }

@@ -22,10 +22,19 @@ function drawBoard(g, ctx, round, { body, before, glide, heading, food }) {
   circle(g, x, y, cell * 0.56, "#ffffff50");
   ring(g, x, y, cell * 0.56, ACCENT_COLOR, 4);
   sprite(g, ctx.getImage("item"), x, y, cell * (0.92 + 0.08 * Math.sin(ctx.time() / 150)));
-  const parts = body.map((to, i) => centre(to.map((value, axis) => value + ((before[i] ?? to)[axis] - value) * (1 - glide))));
+  const parts = body.map((to, i) =>
+    centre(to.map((value, axis) => value + ((before[i] ?? to)[axis] - value) * (1 - glide))),
+  );
   line(g, [parts[0], ...body.slice(1).map(centre), parts[parts.length - 1]], BODY_COLORS[0], cell * 0.74);
   for (const part of parts.slice(1)) circle(g, part.x, part.y, cell * 0.2, BODY_COLORS[1]);
-  sprite(g, ctx.getImage("hero"), parts[0].x, parts[0].y, cell * (1.4 + 0.4 * pulse(ctx, round.scoredAt)), 0.25 * heading[0]);
+  sprite(
+    g,
+    ctx.getImage("hero"),
+    parts[0].x,
+    parts[0].y,
+    cell * (1.4 + 0.4 * pulse(ctx, round.scoredAt)),
+    0.25 * heading[0],
+  );
 }
 
 export function render(g, ctx, round, state) {

@@ -5,6 +5,10 @@ export const HURRY = 0.5; // Share of that time lost by the end [0..0.6]
 export const LIVES = 3; // Lives [1..5]
 export const ITEM_SIZE = 120; // Size of a thing [80..160]
 export const BIN_SIZE = 156; // Size of a bin [120..170]
+export const GRAB_REACH = 0.6; // Reach when grabbing [0.5..1]
+export const PARTICLES = 14; // Particles in a burst [0..40]
+export const SHAKE = 8; // Shake on a mistake [0..20]
+export const DANGER_COLOR = "#f2405a"; // Mistakes
 export const BACK_COLOR = "#ffe9c7"; // Background
 export const PANEL_COLOR = "#4a2c2a"; // Panels
 export const ACCENT_COLOR = "#ffc93c"; // Highlights
@@ -14,3 +18,5 @@ export const BINS = [
   { x: 440, y: 780, color: "#55b96a", label: "Wheels", keys: ["car", "tractor"] },
 ];
 export const TEXT = { title: "Tidy Up", help: "Drag each thing into its bin.", start: "Tap to play", won: "All tidy!", lost: "What a mess", score: "Sorted" };
+export const TABLE = { x: 110, y: 260, width: 320, height: 220 };
+export const RESTART_GUARD_MS = 700;

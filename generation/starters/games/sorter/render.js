@@ -1,4 +1,14 @@
-import { ACCENT_COLOR, BACK_COLOR, BIN_SIZE, BINS, ITEM_SIZE, PANEL_COLOR, TARGET, TEXT } from "./core.js";
+import {
+  ACCENT_COLOR,
+  BACK_COLOR,
+  BINS,
+  BIN_SIZE,
+  DANGER_COLOR,
+  ITEM_SIZE,
+  PANEL_COLOR,
+  TARGET,
+  TEXT,
+} from "./core.js";
 import { box, circle, paragraph, ring, sprite, text } from "./draw.js";
 
 function drawCard(g, { phase, won, score }) {
@@ -23,8 +33,15 @@ export function render(g, ctx, state) {
   }
   if (state.phase !== "playing") return drawCard(g, state);
   circle(g, item.x, item.y, ITEM_SIZE * 0.6, "#fff");
-  ring(g, item.x, item.y, ITEM_SIZE * 0.6, item.life > 0.3 ? ACCENT_COLOR : "#f2405a", 8, item.life);
-  sprite(g, ctx.getImage(item.key), item.x, item.y, ITEM_SIZE * (item.held ? 1.05 : 0.9), 0.1 * Math.sin(ctx.time() / 200));
+  ring(g, item.x, item.y, ITEM_SIZE * 0.6, item.life > 0.3 ? ACCENT_COLOR : DANGER_COLOR, 8, item.life);
+  sprite(
+    g,
+    ctx.getImage(item.key),
+    item.x,
+    item.y,
+    ITEM_SIZE * (item.held ? 1.05 : 0.9),
+    0.1 * Math.sin(ctx.time() / 200),
+  );
   box(g, 270, 52, 510, 72, 24, PANEL_COLOR);
   text(g, `${state.score} / ${TARGET}`, 100, 53, 32, ACCENT_COLOR);
   text(g, `${Math.ceil(state.leftMs / 1000)}`, 270, 53, 32);

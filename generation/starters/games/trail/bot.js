@@ -17,5 +17,10 @@ export default function bot({ busy, tiles, start }) {
   if (busy) return [];
   const [first, ...rest] = solve([tiles[start]], tiles);
   const pause = { type: "wait", ms: 150 };
-  return [{ type: "press", ...first }, pause, ...rest.flatMap((tile) => [{ type: "move", ...tile }, pause]), { type: "release" }];
+  return [
+    { type: "press", ...first },
+    pause,
+    ...rest.flatMap((tile) => [{ type: "move", ...tile }, pause]),
+    { type: "release" },
+  ];
 }
