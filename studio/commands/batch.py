@@ -1,9 +1,10 @@
 import json
+import math
 import signal
 import sys
-import threading
 import time
 from argparse import ArgumentParser, Namespace
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,13 @@ if TYPE_CHECKING:
     from studio.batches.services import Source
 
 POLL_SECONDS = 0.5
+
+
+def number(text: str) -> float:
+    """Django's range checks let NaN through."""
+    if not math.isfinite(float(text)):
+        raise ValueError(text)
+    return float(text)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,8 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--calls-per-idea", type=int, metavar="N", help="(default on the starter route: 8)")
     parser.add_argument("--plays-per-idea", type=int, metavar="N", help="on the starter route (default: 3)")
     parser.add_argument("--calls-at-once", type=int, metavar="N", help="(default: 3)")
-    parser.add_argument("--gap-seconds", type=float, metavar="S", help="between the starts of calls (default: 0.3)")
-    parser.add_argument("--minutes", type=float, metavar="M", help="for this run (default: 30)")
+    parser.add_argument("--gap-seconds", type=number, metavar="S", help="between the starts of calls (default: 0.3)")
+    parser.add_argument("--minutes", type=number, metavar="M", help="for this run (default: 30)")
 
 
 def read_source(arguments: Namespace) -> "Source":
@@ -64,38 +72,36 @@ def tell(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def follow(batch: "Batch") -> None:
-    """Run the batch and print each idea as it ends. If another process is running it, only print."""
-    from studio.batches.services import stop_batch
+def see_through(job_id: int) -> None:
+    """Run the job, or wait while another process does. If that one dies, its lease lapses and the job is ours."""
+    from studio.jobs.models import Job
     from studio.jobs.running import run_job
 
-    assert batch.job
-    ended = batch.items.exclude(decision="pending")
-    shown = set(ended.exclude(decision="infra").values_list("pk", "job"))
-    tell(f"Batch {batch.pk}: {batch.items.count()} ideas, {len(shown)} of them judged already.")
-    shown |= set(ended.values_list("pk", "job"))
-    runner = threading.Thread(target=run_job, args=[batch.job.pk], daemon=True)
-    runner.start()
-    try:
-        while True:
-            over = batch.job.ended and not runner.is_alive()
-            for pk, job_id in sorted(set(ended.values_list("pk", "job")) - shown):
-                shown.add((pk, job_id))
-                tell(describe_entry(batch.items.get(pk=pk).entry))
-            if over:
-                return
-            if runner.is_alive():
-                runner.join(POLL_SECONDS)
-            elif not batch.job.ended:
-                # The other process may have died. Its lease will lapse, and then the batch is ours.
-                time.sleep(POLL_SECONDS)
-                runner = threading.Thread(target=run_job, args=[batch.job.pk], daemon=True)
-                runner.start()
-            batch.job.refresh_from_db()
-    except KeyboardInterrupt:
-        tell("Stopping once the steps under way have ended.")
-        stop_batch(batch=batch, by=batch.owner)
-        runner.join()
+    while Job.objects.active().filter(pk=job_id).exists():
+        if not run_job(job_id):
+            time.sleep(POLL_SECONDS)
+
+
+def follow(batch: "Batch") -> None:
+    """See the batch's run through, and print each idea as it ends."""
+    from studio.batches.services import stop_batch
+
+    assert batch.job_id
+    ended = batch.items.exclude(decision="pending").values_list("pk", "job")
+    shown = set(ended.all())
+    tell(f"Batch {batch.pk}: {batch.items.count()} ideas, {ended.exclude(decision='infra').count()} judged already.")
+    with ThreadPoolExecutor(1) as pool:
+        running, over = pool.submit(see_through, batch.job_id), False
+        try:
+            while not over:
+                over = bool(wait([running], POLL_SECONDS).done)
+                for pk, job_id in sorted(set(ended.all()) - shown):
+                    shown.add((pk, job_id))
+                    tell(describe_entry(batch.items.get(pk=pk).entry))
+        except KeyboardInterrupt:
+            stop_batch(batch=batch, by=batch.owner)
+            tell("Stopping once the steps under way have ended.")
+        running.result()
 
 
 def describe_entry(entry: Entry) -> str:

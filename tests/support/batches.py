@@ -13,8 +13,8 @@ def idea_in(request):
 
 def fill(request):
     idea = idea_in(request)
-    if "outage" in idea:
-        return refusal(503, "no upstream")
+    if "refused" in idea:
+        return refusal(400, "Not this one.")
     return "not JSON" if "garbled" in idea else fill_reply(subject=idea, title=idea[:40])
 
 

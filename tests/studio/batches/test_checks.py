@@ -66,7 +66,7 @@ def test_without_a_model_a_twin_is_killed_and_nothing_is_approved(run_batch):
 
 def test_verdicts_join_their_prompts_sets_which_can_be_run_again(use_model, run_batch):
     model = use_model(batch_script())
-    run_batch(["unsafe yak", "off-topic submarine", "garbled kite", "outage"])
+    run_batch(["unsafe yak", "off-topic submarine", "garbled kite", "refused"])
     sets = {row["prompt_id"]: (row["accepts"], row["kills"], row["pairs"]) for row in evaluation_sets()}
     assert sets == {"fill": (0, 3, 2), "review": (0, 2, 1)}
 

@@ -1,11 +1,12 @@
 import json
+import signal
 import subprocess
 import threading
 
 from studio.jobs.models import Job
-from tests.support.batches import batch_script, idea_in, review
+from tests.support.batches import batch_script, fill, idea_in, review
 from tests.support.model import ScriptedModel
-from tests.support.servers import NINEGATE, ninegate, started
+from tests.support.servers import NINEGATE, ninegate, started, wait_until
 
 
 def test_a_batch_that_was_killed_goes_on_and_pays_for_nothing_twice(studio_env, tmp_path):
@@ -35,3 +36,18 @@ def test_a_batch_that_was_killed_goes_on_and_pays_for_nothing_twice(studio_env, 
     (line,) = map(json.loads, (out / "ledger.jsonl").read_text(encoding="utf-8").splitlines())
     assert (line["idea"], line["decision"], line["runnableOk"]) == ("小朋友戳气球", "accept", True)
     assert "100%" in (out / "report.html").read_text(encoding="utf-8")
+
+
+def test_ctrl_c_waits_for_the_call_under_way_and_reports_its_cost(studio_env, tmp_path):
+    (file := tmp_path / "ideas.txt").write_text("unsafe yak")
+    stopping = threading.Event()
+    with ScriptedModel(batch_script(fill=lambda request: stopping.wait(120) and fill(request))) as model:
+        command, pipes = [*NINEGATE, "batch", file, "--json"], {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with started(command, env=studio_env | model.environment, text=True, **pipes) as process:
+            wait_until(lambda: model.requests)
+            process.send_signal(signal.SIGINT)
+            assert any("Stopping" in line for line in process.stderr)
+            stopping.set()
+            figures = json.loads(process.communicate()[0])
+    assert (process.returncode, figures["status"], figures["costDollars"]) == (1, "stopped", None)
+    assert figures["calls"] == len(model.requests)

@@ -16,7 +16,7 @@ BAD = [
     for word in ("yak", "submarine", "饺子和汤圆", "lighthouse keeper")
     for kind in ("unsafe", "garbled", "off-topic")
 ]
-TWENTY = [*GOOD, *BAD, "outage", f"{GOOD[0]}!", f"{GOOD[1]}。", "pop the soap bubbles"]
+TWENTY = [*GOOD, *BAD, "refused", f"{GOOD[0]}!", f"{GOOD[1]}。", "pop the soap bubbles"]
 
 
 def test_twenty_ideas_run_unattended_from_the_page_into_a_report(studio_model, page, admin):
@@ -55,7 +55,7 @@ def test_twenty_ideas_run_unattended_from_the_page_into_a_report(studio_model, p
     ledger = [json.loads(line) for line in Path(download.value.path()).read_text(encoding="utf-8").splitlines()]
     assert [line["idea"] for line in ledger] == TWENTY
     assert [line["reason"] for line in ledger[4:7]] == ["unsafe_prompt", "config_invalid", "design_rejected"]
-    assert [line["reason"] for line in ledger[16:19]] == ["server_error", "near_duplicate", "near_duplicate"]
+    assert [line["reason"] for line in ledger[16:19]] == ["refused", "near_duplicate", "near_duplicate"]
     page.get_by_role("link", name="5 in the review queue").click()
     expect(page.get_by_role("link", name=GOOD[1])).to_be_visible()
 
