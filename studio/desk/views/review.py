@@ -24,8 +24,8 @@ from studio.web.wording import translate
 
 def queue(request: CreatorRequest) -> HttpResponse:
     form = QueueFilter(request.GET)
-    versions = Version.objects.select_related("game__owner", "listing", "job", "build").defer(
-        "design", "details", "job__input", "job__result", "build__files_json", "build__bundle"
+    versions = Version.objects.select_related("game__owner", "listing", "build").defer(
+        "design", "details", "build__files_json", "build__bundle"
     )
     page = page_of(request, form.rows().prefetch_related(Prefetch("version", versions)))
     return render(request, "desk/queue.html", {"form": form, "page": page, "freezes": Freeze.objects.order_by("pk")})
