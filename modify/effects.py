@@ -12,15 +12,14 @@ from harness.judge import Judge
 from harness.messages import Message, say
 from harness.project import Files
 from harness.validate import InvalidGame
-from harness.verdict import Moment, Record, Replay, RunName
+from harness.verdict import Moment, Record, Recording, Replay, RunName
 from modify.change import Edit
 from modify.edits import apply_edits
 from modify.literals import parts_of, same_shape, same_value
 
 FRAMES_PER_SECOND = 60
 MAX_MOVED = 5
-# The idle round is replayed only for a value that the bot's round did not show, such as the text for losing.
-RUNS: tuple[RunName, ...] = ("bot", "idle")
+OPENING_FRAMES = 190
 
 
 class Moved(Record):
@@ -44,22 +43,34 @@ def measure_effects(judge: Judge, before: Files, edits: Sequence[Edit], bundle: 
     """Each edit is compared with the game that has all the others, so that one cannot take credit for another."""
     effects: dict[str, Effect] = {}
 
-    def retrace_without(edit: Edit, run: RunName) -> list[Moment]:
+    def retrace_without(edit: Edit, run: RunName, part: Replay) -> list[Moment]:
         try:
             old = judge.build(apply_edits(before, [other for other in edits if other is not edit]))
         except InvalidGame:
             return []
-        return judge.retrace(old, replay, run=run)
+        return judge.retrace(old, part, run=run)
 
     with ThreadPoolExecutor(2) as pool:
-        for run in RUNS:
-            if (unseen := [edit for edit in edits if edit.id not in effects]) and run in replay.runs:
-                new = pool.submit(judge.retrace, bundle, replay, run=run)
-                for edit, old in zip(unseen, pool.map(partial(retrace_without, run=run), unseen), strict=True):
+        for run, part in stretches(replay):
+            if unseen := [edit for edit in edits if edit.id not in effects]:
+                new = pool.submit(judge.retrace, bundle, part, run=run)
+                for edit, old in zip(
+                    unseen, pool.map(partial(retrace_without, run=run, part=part), unseen), strict=True
+                ):
                     if effect := compare_runs(edit.id, run, old, new.result()):
                         effects[edit.id] = effect
     unreached = say("Not reached: the bot's rounds were the same with the old value and the new.")
     return [effects.get(edit.id) or Effect(name=edit.id, message=unreached) for edit in edits]
+
+
+def stretches(replay: Replay) -> Iterator[tuple[RunName, Replay]]:
+    """Cheapest first. Most values show in the opening seconds; only the idle round may show a loss."""
+    bot = replay.runs["bot"]
+    if bot.frames > OPENING_FRAMES:
+        yield "bot", Replay(seed=replay.seed, runs={"bot": Recording(frames=OPENING_FRAMES, inputs=bot.inputs)})
+    yield "bot", replay
+    if "idle" in replay.runs:
+        yield "idle", replay
 
 
 def compare_runs(name: str, run: RunName, old: Sequence[Moment], new: Sequence[Moment]) -> Effect | None:
@@ -73,11 +84,11 @@ def compare_runs(name: str, run: RunName, old: Sequence[Moment], new: Sequence[M
             return Effect(name=name, seen_in="view", message=message, run=run, frame=one.frame, moved=moved)
     for one, other in pairs:
         if one.picture != other.picture:
-            message = say("Play is the same, and the picture first differs at {seconds} s.", seconds=seconds(one))
+            message = say("With the same inputs, the picture first differs at {seconds} s.", seconds=seconds(one))
             return Effect(name=name, seen_in="picture", message=message, run=run, frame=one.frame)
     for one, other in pairs:
         if one.engine != other.engine:
-            message = say("Play is the same, and sounds or effects first differ at {seconds} s.", seconds=seconds(one))
+            message = say("With the same inputs, sounds or effects first differ at {seconds} s.", seconds=seconds(one))
             return Effect(name=name, seen_in="engine", message=message, run=run, frame=one.frame)
     return None
 

@@ -3,7 +3,6 @@
 from pydantic import Field
 
 from generation.context import Context
-from generation.examples import example_bots
 from generation.graph import END, Graph, Move, Node, run
 from generation.listing import show_files
 from generation.loop import fail, gave_up_outcome, loop_nodes, written_note
@@ -42,7 +41,6 @@ def rewrite(state: ChangeState, context: Context) -> Move:
     state.files = apply_edits(state.base, change.edits)
     prompt = render(
         "rewrite",
-        bots=example_bots(),
         brief=state.design or "It has no written design; go by its code.",
         files=show_files(state.files),
         writable=change.writable,

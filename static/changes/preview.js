@@ -30,7 +30,8 @@ export function endPreview() {
 }
 
 export function preview(form) {
-  if (!form.checkValidity()) return;
+  // A game may come with a value outside its own range, which must not block the others.
+  if (form.querySelector(".changed :invalid")) return;
   const url = new URL(form.dataset.preview, location.href);
   for (const [name, value] of changedValues(form)) url.searchParams.set(name, value);
   wanted = url.search ? url.href : frame.dataset.src;
