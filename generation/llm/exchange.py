@@ -12,7 +12,7 @@ from typing import Any
 from generation.llm.calls import Call, Role
 from generation.llm.errors import GatewayError
 from generation.llm.gateway import Gateway
-from generation.llm.replies import strip_reasoning, whole_characters
+from generation.llm.replies import ends_in_a_loop, strip_reasoning, whole_characters
 from generation.llm.request import has_images, text_messages
 from generation.llm.routes import Model
 from generation.llm.stream import Reading
@@ -22,6 +22,10 @@ from harness.messages import Message, say
 SHOW_EVERY_SECONDS = 0.2
 INTERRUPT_EVERY_SECONDS = 0.5
 USAGE_WAIT_SECONDS = 10
+LOOP_BYTES = 1000
+# Code may rightly repeat itself for a while, as in a tile map.
+CODE_LOOP_BYTES = 6000
+LOOPING = say("it was stopped because it kept repeating itself. Use a more capable model.")
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,14 @@ class Exchange:
         self.started = time.monotonic()
         # A request that met an error before any token is free. One that we gave up on may be billed all the same.
         self.turned_away = False
+        self.looping = False
 
     def run(self, deadline: float, interrupt: Callable[[], None]) -> None:
         """Read the reply to its end, or raise GatewayError."""
         try:
             self._read(deadline, interrupt)
-            self.reading.end()
+            if not self.looping:
+                self.reading.end()
         except GatewayError as error:
             started = self.reading.length or self.reading.usage.prompt
             self.turned_away = not started and error.code not in ("stalled", "deadline")
@@ -79,9 +85,18 @@ class Exchange:
                 if now - last_interrupt >= INTERRUPT_EVERY_SECONDS:
                     last_interrupt = now
                     interrupt()
+                    if self._is_looping():
+                        self.looping = True
+                        return
                 if on_text and len(reading.content) > shown_length and now - last_shown >= SHOW_EVERY_SECONDS:
                     last_shown, shown_length = now, len(reading.content)
                     on_text(self._answer())
+
+    def _is_looping(self) -> bool:
+        """A small model that falls into a loop goes on to its token limit, which can take many minutes."""
+        reading = self.reading
+        window = CODE_LOOP_BYTES if self.question.role in ("code", "fix") else LOOP_BYTES
+        return not reading.finish_reason and ends_in_a_loop(reading.content or reading.reasoning, window)
 
     def _check_time(self, now: float, deadline: float, *, silent_seconds: float) -> None:
         patience = self.gateway.patience
@@ -116,8 +131,8 @@ class Exchange:
             key=question.key,
             request=text_messages(prompt),
             reply=self._answer(),
-            status="failed" if error else "cut" if self.reading.finish_reason == "length" else "ok",
-            error=error,
+            status="failed" if error else "cut" if self.looping or self.reading.finish_reason == "length" else "ok",
+            error=LOOPING if self.looping else error,
             duration_ms=round((time.monotonic() - self.started) * 1000),
         )
         if not self.turned_away:

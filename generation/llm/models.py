@@ -68,11 +68,12 @@ class Models:
         habits = self.gateway.habits(question.model)
         max_tokens = CODE_TOKENS if role in ("code", "fix") else OTHER_TOKENS
         call = self._reuse(question) or self._answer(question, max_tokens)
-        if call.status == "cut" and habits.token_limit(max_tokens * RAISE_FACTOR) != habits.token_limit(max_tokens):
+        can_raise = habits.token_limit(max_tokens * RAISE_FACTOR) != habits.token_limit(max_tokens)
+        if call.status == "cut" and can_raise and not call.error:
             call = self._reuse(question) or self._answer(question, max_tokens * RAISE_FACTOR)
         if call.status == "cut":
             problem = say("it was cut off at the model's limit, after {tokens} tokens.", tokens=call.completion_tokens)
-            raise UnreadableReply(problem)
+            raise UnreadableReply(call.error or problem)
         if not call.reply:
             raise UnreadableReply(say("it is empty."))
         if on_text:

@@ -61,6 +61,12 @@ def list_errors(error: ValidationError) -> str:
     return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}".removeprefix(": ") for each in error.errors())
 
 
+def ends_in_a_loop(text: str, window_bytes: int) -> bool:
+    """Whether the end of the text is one passage, said five times or more."""
+    tail = text[-window_bytes:].encode(errors="replace")[-window_bytes:]
+    return len(tail) == window_bytes and tail[: window_bytes * 4 // 5] in tail[1:]
+
+
 def whole_characters(text: str) -> str:
     """JSON escapes can spell half of a surrogate pair, which nothing can store. Halves are joined or replaced."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

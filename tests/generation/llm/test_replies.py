@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generation.llm import UnreadableReply, parse_json
-from generation.llm.replies import strip_reasoning
+from generation.llm.replies import ends_in_a_loop, strip_reasoning
 
 quick = settings(max_examples=60, derandomize=True, deadline=None)
 texts = st.text(st.sampled_from('ab 猫“”"{}[],:\\\n`') | st.characters(codec="utf-8"), max_size=12)
@@ -43,3 +43,8 @@ def test_a_tag_inside_a_json_string_is_not_taken_for_the_end_of_reasoning():
 
 def test_half_of_an_escaped_emoji_does_not_get_through():
     assert parse_json(r'{"a": "x\ud83d"}') == {"a": "x\ufffd"}
+
+
+def test_lines_that_are_only_alike_are_no_loop():
+    assert not ends_in_a_loop("".join(f"export const LEVEL_{number} = 0;\n" for number in range(200)), 1000)
+    assert ends_in_a_loop("Rules: " + "export const LEVEL = 0;\n" * 200, 1000)

@@ -160,11 +160,22 @@ def test_a_stall_ends_with_or_without_heartbeats(heartbeats):
 
 def test_a_reply_that_never_ends_meets_the_deadline_and_is_not_retried():
     with ScriptedModel() as model:
-        model.script["*"] = lambda _: endless(model, delta("la "))
+        model.script["*"] = lambda _: endless(model, delta("."))
         models = Models(model.gateway(deadline_seconds=0.3))
         with pytest.raises(GatewayError, match="NINEGATE_MODEL_DEADLINE_SECONDS"):
             models.ask("design", PROMPT)
     assert len(models.calls) == 1
+
+
+@pytest.mark.parametrize("chunk", [delta("🐵" * 20), delta(reasoning_content="Wait, let me think again. " * 3)])
+def test_a_model_that_falls_into_a_loop_is_stopped_and_not_asked_again(chunk):
+    with ScriptedModel() as model:
+        model.script["*"] = lambda _: endless(model, chunk)
+        models = model.models()
+        with pytest.raises(UnreadableReply, match="kept repeating itself"):
+            models.ask("design", PROMPT)
+    assert [call.status for call in models.calls] == ["cut"]
+    assert models.spent.completion_tokens > 0
 
 
 def test_a_job_can_be_interrupted_while_the_model_is_silent():
