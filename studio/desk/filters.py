@@ -13,6 +13,7 @@ from studio.accounts.models import User
 from studio.desk.models import AuditEntry
 from studio.desk.templatetags.desk import kind_name
 from studio.gallery.models import Submission
+from studio.games.models import Version
 from studio.jobs import hooks
 from studio.jobs.models import Job, ModelCall, Step
 from studio.web.templatetags.ui import JOB_STATUSES
@@ -59,9 +60,10 @@ class QueueFilter(Filter):
     def rows(self) -> QuerySet[Submission]:
         """What is still to be decided comes oldest first, and all else newest first."""
         chosen = self.chosen()
-        rows = Submission.objects.filter(self.equal("content_review", "batch"), version__game__deleted_at=None)
+        rows = Submission.objects.live().filter(self.equal("content_review", "batch"))
         if words := chosen.get("q"):
-            rows = rows.filter(Q(title__icontains=words) | Q(version__game__owner__in=people_named(words)))
+            theirs = Version.objects.filter(game__owner__in=people_named(words))
+            rows = rows.filter(Q(title__icontains=words) | Q(version__in=theirs))
         match chosen.get("status"):
             case None:
                 return rows.filter(status__in=Submission.OPEN).order_by("pk")

@@ -9,6 +9,12 @@ from studio.accounts.models import User
 from studio.games.models import MAX_TITLE_CHARS, Game, Version
 
 
+class SubmissionQuerySet(models.QuerySet["Submission"]):
+    def live(self) -> Self:
+        """Without those of deleted games. They are few, so this is quicker than a join."""
+        return self.exclude(version__in=Version.objects.filter(game__in=Game.objects.exclude(deleted_at=None)))
+
+
 class Submission(models.Model):
     """A request to publish one version, and what came of it."""
 
@@ -41,6 +47,8 @@ class Submission(models.Model):
     automatic = models.BooleanField(default=False, help_text="It was approved with no person.")
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     reason = models.TextField(blank=True)
+
+    objects = SubmissionQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.title

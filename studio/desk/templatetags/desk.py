@@ -36,7 +36,7 @@ def desk_header(context: template.RequestContext) -> dict[str, Any]:
     return {
         "request": context.request,
         "tabs": TABS,
-        "waiting": Submission.objects.filter(status=Submission.Status.WAITING, version__game__deleted_at=None).count(),
+        "waiting": Submission.objects.live().filter(status=Submission.Status.WAITING).count(),
         "alerts": Alert.objects.order_by("-pk")[:MOST_ALERTS],
         "paused": Controls.load().paused,
     }

@@ -6,6 +6,7 @@ from studio.desk import urls
 from studio.desk.models import Alert
 from studio.gallery import publishing
 from studio.gallery.models import Submission
+from studio.games.services import delete_game
 from tests.support.replies import CLEAN
 
 
@@ -43,6 +44,9 @@ def test_the_queue_can_be_filtered(waiting, client):
     assert titles(status="all", q="creator") == ["小猫", "Cats"]
     assert titles(q="猫") == ["小猫"]
     assert titles(content_review="clean") == []
+
+    delete_game(game=waiting[1].version.game)
+    assert titles() == ["小猫"]
 
 
 @pytest.mark.parametrize("name", ["queue", "jobs", "calls", "dashboard", "people", "audit"])
