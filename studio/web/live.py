@@ -62,7 +62,7 @@ class Illustrator:
             shown["usageHtml"] = render_to_string("partials/job_usage.html", event)
         return event | shown
 
-    def parts(self, event: Event) -> dict[str, str]:
+    def parts(self, event: Event) -> Event:
         match event["type"]:
             case "started":
                 self.gates = {}
@@ -75,7 +75,7 @@ class Illustrator:
                 return {"shotUrl": f"data:image/png;base64,{event['png']}", "png": ""}
             case "step":
                 context = {"step": step_row(event), "job_id": self.job_id}
-                shown = {"stepHtml": render_to_string("partials/job_step.html", context)}
+                shown: Event = {"stepHtml": render_to_string("partials/job_step.html", context)}
                 if event["gates"] is not None:
                     shown |= {"gatesHtml": gates_html(event["gates"]), "shotUrl": shot_url(self.job_id, event)}
                 return shown

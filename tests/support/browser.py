@@ -70,7 +70,7 @@ def sign_in(page, user):
 
 
 def assert_accessible(page):
-    """No serious or critical axe-core finding, and nothing wider than the window. A game's frame is not ours to judge."""
+    """No serious or critical axe-core finding, and nothing wider than the window. A game's frame is left out."""
     found = Axe().run(page, options={"resultTypes": ["violations"], "iframes": False}).response["violations"]
     serious = {
         finding["id"]: [node["html"][:200] for node in finding["nodes"]]
