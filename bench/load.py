@@ -6,6 +6,7 @@ of that studio. The exit status is 1 if a part misses its target.
 
 import argparse
 import asyncio
+import itertools
 import json
 import os
 import secrets
@@ -210,8 +211,15 @@ def sockets(small):
     count, job_count = (40, 4) if small else (200, 16)
     browser, all_open = Client(), threading.Event()
     browser.force_login(invite(name="watcher", admin=True))
-    script = code_route(design=lambda request: all_open.wait(600) and design_reply())
-    with studio_with(script, 1) as studio:
+    turns = itertools.count()
+
+    def design(request):
+        """Jobs go on half a second apart, once every socket is open."""
+        all_open.wait(600)
+        time.sleep(next(turns) / 2)
+        return design_reply()
+
+    with studio_with(code_route(design=design), 1) as studio:
         studio.receiver()
         job_ids = [studio.send(f"watched-{number}") for number in range(job_count)]
         watched = [job_ids[number % job_count] for number in range(count)]

@@ -80,7 +80,6 @@ def record_call(call: Call, *, owner: User, job: Job | None = None, step_number:
 def models_for(
     owner: User,
     *,
-    seconds: float | None = None,
     calls: int | None = None,
     dollars: float | None = None,
     turn: Turn = nullcontext,
@@ -108,7 +107,7 @@ def models_for(
     limits = Limits(
         calls=settings.JOB_MAX_CALLS if calls is None else calls,
         dollars=settings.JOB_MAX_DOLLARS if dollars is None else dollars,
-        seconds=settings.JOB_MAX_SECONDS if seconds is None else seconds,
+        seconds=settings.JOB_MAX_SECONDS,
     )
     options.setdefault("record", lambda call: record_call(call, owner=owner))
     return Models(configured, limits=limits, turn=capped_turn, **options)

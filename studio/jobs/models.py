@@ -169,7 +169,14 @@ class ModelCall(models.Model):
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["created_at", "cost"]), models.Index(fields=["owner", "created_at"])]
+        indexes = [
+            # These two hold all that `spending` adds up, so that it never reads the large rows.
+            models.Index(fields=["created_at", "cost", "prompt_tokens", "completion_tokens"]),
+            models.Index(fields=["owner", "created_at", "cost", "prompt_tokens", "completion_tokens"]),
+            models.Index(fields=["prompt_id"]),
+            models.Index(fields=["model"]),
+            models.Index(fields=["status"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.role} call {self.pk}"

@@ -1,11 +1,13 @@
 """A job's progress as HTML. The first page and the socket draw it from the same events and templates."""
 
+import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from generation.graph import ERROR
 from harness.verdict import SHOTS, Gate
@@ -18,9 +20,24 @@ WRITING_ROLES = ("design", "code", "fix")
 SETBACKS = ("failed", "gave up", "invalid", "rework", "kill", "infra", "stopped", ERROR)
 
 
-def gates_html(gates: Mapping[str, Any]) -> str:
-    found = {letter: Gate.model_validate(gate) for letter, gate in gates.items()}
+# Every socket on a job draws the same events, all in the one event loop; so each is drawn once for each language.
+@lru_cache(maxsize=256)
+def draw_once(template: str, context_json: str, language: str) -> str:
+    return render_to_string(template, json.loads(context_json))
+
+
+def draw(template: str, context: Event) -> str:
+    return draw_once(template, json.dumps(context), translation.get_language())
+
+
+@lru_cache(maxsize=256)
+def draw_gates_once(gates_json: str, language: str) -> str:
+    found = {letter: Gate.model_validate(gate) for letter, gate in json.loads(gates_json).items()}
     return render_to_string("partials/gates.html", {"gates": gate_rows(found), "summary": gate_summary(found)})
+
+
+def gates_html(gates: Mapping[str, Any]) -> str:
+    return draw_gates_once(json.dumps(gates), translation.get_language())
 
 
 def shot_url(job_id: int, step: Event) -> str:
@@ -59,7 +76,7 @@ class Illustrator:
     def illustrate(self, event: Event) -> Event:
         shown = self.parts(event)
         if "usage" in event:
-            shown["usageHtml"] = render_to_string("partials/job_usage.html", event)
+            shown["usageHtml"] = draw("partials/job_usage.html", {"usage": event["usage"]})
         return event | shown
 
     def parts(self, event: Event) -> Event:
@@ -75,7 +92,7 @@ class Illustrator:
                 return {"shotUrl": f"data:image/png;base64,{event['png']}", "png": ""}
             case "step":
                 context = {"step": step_row(event), "job_id": self.job_id}
-                shown: Event = {"stepHtml": render_to_string("partials/job_step.html", context)}
+                shown: Event = {"stepHtml": draw("partials/job_step.html", context)}
                 if event["gates"] is not None:
                     shown |= {"gatesHtml": gates_html(event["gates"]), "shotUrl": shot_url(self.job_id, event)}
                 return shown

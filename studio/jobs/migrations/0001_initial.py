@@ -125,16 +125,28 @@ class Migration(migrations.Migration):
             model_name='job',
             index=models.Index(fields=['owner', 'status'], name='jobs_job_owner_i_c7523c_idx'),
         ),
-        migrations.AddIndex(
-            model_name='modelcall',
-            index=models.Index(fields=['created_at', 'cost'], name='jobs_modelc_created_1cd2fa_idx'),
-        ),
-        migrations.AddIndex(
-            model_name='modelcall',
-            index=models.Index(fields=['owner', 'created_at'], name='jobs_modelc_owner_i_00780e_idx'),
-        ),
         migrations.AddConstraint(
             model_name='step',
             constraint=models.UniqueConstraint(fields=('job', 'number'), name='one_step_per_number'),
+        ),
+        migrations.AddIndex(
+            model_name='modelcall',
+            index=models.Index(fields=['created_at', 'cost', 'prompt_tokens', 'completion_tokens'], name='jobs_modelc_created_cfed53_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='modelcall',
+            index=models.Index(fields=['owner', 'created_at', 'cost', 'prompt_tokens', 'completion_tokens'], name='jobs_modelc_owner_i_1cfe10_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='modelcall',
+            index=models.Index(fields=['prompt_id'], name='jobs_modelc_prompt__a313e7_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='modelcall',
+            index=models.Index(fields=['model'], name='jobs_modelc_model_dae3ee_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='modelcall',
+            index=models.Index(fields=['status'], name='jobs_modelc_status_9707dc_idx'),
         ),
     ]
