@@ -18,7 +18,10 @@ CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,re
 CONFIG = """
 [dictionaries.first]
 values = [1]
+[dictionaries.evidence]
+values = ["verdict.json", "mid-play.png"]
 [parameters]
+"path.name" = { dictionary = "evidence", probability = 0.5 }
 "path.job_id" = { dictionary = "first", probability = 0.5 }
 "path.game_id" = { dictionary = "first", probability = 0.5 }
 "path.version_id" = { dictionary = "first", probability = 0.5 }

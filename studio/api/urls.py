@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
@@ -13,7 +15,7 @@ def unknown(request: HttpRequest) -> HttpResponse:
     raise Http404
 
 
-operations, _, _ = api.urls
+operations: list[Any] = api.urls[0]
 for operation in operations:
     operation.callback = json_endpoint(operation.callback)
 

@@ -6,9 +6,9 @@ app_name = "backend"
 urlpatterns = [
     path("generate", views.generate, name="generate"),
     path("classify", views.classify, name="classify"),
-    path("jobs/<str:trace_id>", views.job, name="job"),
+    path("jobs/<path:trace_id>", views.job, name="job"),
     # The backend sends no header, so its key is in the worker URL. A key in base64 may hold slashes.
-    path("worker/<path:key>/jobs/<str:trace_id>", views.job, name="keyed_job"),
+    path("worker/<path:key>/jobs/<path:trace_id>", views.job, name="keyed_job"),
     path("worker/<path:key>/generate", views.generate, name="keyed_generate"),
     path("worker/<path:key>/classify", views.classify, name="keyed_classify"),
     path("desk/callbacks/", pages.callbacks, name="callbacks"),

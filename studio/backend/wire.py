@@ -29,6 +29,12 @@ def check_id(given: object) -> int | float | str:
     return given
 
 
+def check_not_blank(given: object) -> object:
+    if not str(given).strip():
+        raise ValueError("it must not be empty")
+    return given
+
+
 def unwrap_json(given: object) -> object:
     return read_json(given) if isinstance(given, str) else given
 
@@ -82,7 +88,7 @@ class Destination(Wire):
 class Order(Wire):
     """The body of /generate."""
 
-    trace_id: Id
+    trace_id: Annotated[Id, AfterValidator(check_not_blank)]
     job_id: Id | None = Field(None, alias="job_id")
     game_id: Id | None = None
     idempotency_key: Id | None = Field(None, alias="idempotency_key")

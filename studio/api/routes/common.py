@@ -31,7 +31,7 @@ def own_version(request: KeyedRequest, version_id: int) -> Version:
 
 def file_route(*content_types: str) -> dict[str, Any]:
     """The options of a route that answers with a file."""
-    content = {content_type: {} for content_type in content_types}
+    content: dict[str, Any] = {content_type: {} for content_type in content_types}
     return {
         "response": {READ_ERRORS: ErrorBody},
         "openapi_extra": {"responses": {200: {"description": "The file.", "content": content}}},

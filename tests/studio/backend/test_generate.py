@@ -82,6 +82,7 @@ def test_a_large_deadline_is_an_epoch_time(generate):
     ("changes", "field"),
     [
         ({"traceId": None}, "traceId"),
+        ({"traceId": ""}, "traceId"),
         ({"traceId": True}, "traceId"),
         ({"traceId": "t\0"}, "traceId"),
         ({"job_id": [1]}, "job_id"),
