@@ -12,6 +12,8 @@ from websockets.exceptions import ConnectionClosed
 
 Reply = dict[str, Any]
 
+CLOSED = "closed"  # The last event that a listener gets.
+
 
 class BrowserLost(Exception):
     """The browser has gone, or refused a command. Another browser may do better."""
@@ -51,6 +53,8 @@ class Connection:
                     self._settle(message["id"], message)
                 elif listener := self.listeners.get(message.get("sessionId", "")):
                     listener(message["method"], message.get("params", {}))
+        for listener in self.listeners.values():
+            listener(CLOSED, {})
         for number in list(self._waiting):
             self._settle(number, {"error": "the browser closed its connection"})
 

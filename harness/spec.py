@@ -1,6 +1,7 @@
 """play-spec.json: how the bot plays, and what must be true afterwards."""
 
 import json
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
@@ -20,7 +21,13 @@ def known_key(code: str) -> str:
     return code
 
 
-ViewPath = Annotated[str, Field(pattern=r"^[^.\s\[\]]+(\.[^.\s\[\]]+)*$", max_length=200)]
+def dotted_path(path: str) -> str:
+    if not re.fullmatch(r"[^.\s\[\]]+(\.[^.\s\[\]]+)*", path):
+        raise ValueError(f"{path!r} is not a dotted path such as ball.x, bricks.length or targets.0")
+    return path
+
+
+ViewPath = Annotated[str, Field(max_length=200), AfterValidator(dotted_path)]
 KeyCode = Annotated[str, AfterValidator(known_key)]
 
 

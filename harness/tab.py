@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Coroutine
 from typing import Any, Literal, NamedTuple, Self
 
-from harness.cdp import BrowserLost, Reply
+from harness.cdp import CLOSED, BrowserLost, Reply
 from harness.chromium import Chromium
 from harness.page import CANVAS, NO_NETWORK, NO_WEBRTC, STYLE
 
@@ -210,6 +210,8 @@ class Tab:
         elif event == "Debugger.scriptParsed":
             if params["url"]:
                 self._scripts[params["scriptId"]] = params["url"]
+        elif event == CLOSED:
+            self._stop(BrowserLost("the browser closed its connection"))
         elif event == "Inspector.targetCrashed":
             self._stop(PageStopped("crash"))
         elif event == "Page.javascriptDialogOpening":

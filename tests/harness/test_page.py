@@ -69,7 +69,7 @@ def test_a_keyboard_alone_starts_a_round_and_an_error_is_posted(browser, judge):
     page.wait_for_function("events.length === 2")
     page.keyboard.press("w")
     page.wait_for_function("events.length === 3")
-    assert page.evaluate("events[2]") == {"type": "game_error", "message": "w"}
+    assert page.evaluate("events[2]") == {"type": "game_error", "message": "Error: w"}
 
 
 def test_a_replay_on_the_real_clock_ends_in_the_view_of_the_stepped_run(browser, judged):

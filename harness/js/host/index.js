@@ -46,9 +46,10 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
 
   function fail(error) {
     if (failure) return;
-    failure = 'The game stopped.';
+    failure = 'Error';
     failed?.(error);
-    post({ type: 'game_error', message: error instanceof Error ? error.message : failure });
+    if (error instanceof Error) failure = `${error.name}: ${error.message}`;
+    post({ type: 'game_error', message: failure });
   }
 
   function guarded(action) {
@@ -116,10 +117,15 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
     effects.update();
   }
 
+  /** The game as it stood, as far as it can still be drawn, under the error. */
   function drawFailure() {
     g.reset?.();
-    Object.assign(g, { font: '24px sans-serif', textAlign: 'center', fillStyle: '#fff' });
-    g.fillText(`⚠ ${failure}`, width / 2, height / 2);
+    guarded(() => game.render(g));
+    g.reset?.();
+    g.fillStyle = '#000c';
+    g.fillRect(0, height / 2 - 50, width, 100);
+    Object.assign(g, { font: '22px sans-serif', textAlign: 'center', textBaseline: 'middle', fillStyle: '#fff' });
+    g.fillText(`⚠ ${failure}`, width / 2, height / 2, width - 20);
   }
 
   async function load() {
@@ -149,7 +155,7 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
   function afterParticles() {
     effects?.drawShake();
     g.restore();
-    if (failure) drawFailure();
+    if (failure && !drawn) drawFailure();
     shown?.();
   }
 

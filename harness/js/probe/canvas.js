@@ -13,10 +13,11 @@ const bufferOf = getter(Object.getPrototypeOf(Uint8Array.prototype), 'buffer');
 // other call always reach the browser, so a frame that is not painted still throws whatever a painted one would.
 const PAINT_CALLS = { fill: [0], stroke: [0], fillRect: [4], strokeRect: [4], clearRect: [4], fillText: [3, 4], strokeText: [3, 4] };
 
+// The same for calls whose first argument is an image or a path, once the browser has accepted that object.
+const PAINT_CALLS_WITH_OBJECT = { drawImage: [3, 5, 9], fill: [1], stroke: [1] };
+
 export function watchCanvas(canvas, onText) {
   const g = canvas.getContext('2d', { willReadFrequently: true });
-  const drawable = new WeakSet([canvas]);
-  const isDrawable = drawable.has.bind(drawable), markDrawable = drawable.add.bind(drawable);
   let painting = true;
 
   for (const [name, [fewest, most = fewest]] of Object.entries(PAINT_CALLS)) {
@@ -25,13 +26,16 @@ export function watchCanvas(canvas, onText) {
       if (painting || this !== g || arguments.length < fewest || arguments.length > most) apply(paint, this, arguments);
     };
   }
-  const { drawImage } = drawing;
-  drawing.drawImage = function (image) {
-    const count = arguments.length;
-    if (!painting && this === g && (count === 3 || count === 5 || count === 9) && isDrawable(image)) return;
-    apply(drawImage, this, arguments);
-    markDrawable(image);
-  };
+  for (const [name, counts] of Object.entries(PAINT_CALLS_WITH_OBJECT)) {
+    const paint = drawing[name], accepted = new WeakSet();
+    const wasAccepted = accepted.has.bind(accepted), markAccepted = accepted.add.bind(accepted);
+    const isUsual = counts.includes.bind(counts);
+    drawing[name] = function (object) {
+      if (!painting && this === g && isUsual(arguments.length) && wasAccepted(object)) return;
+      apply(paint, this, arguments);
+      if (typeof object === 'object') markAccepted(object);
+    };
+  }
   for (const prototype of [drawing, OffscreenCanvasRenderingContext2D.prototype]) {
     for (const name of ['fillText', 'strokeText']) {
       const write = prototype[name];
