@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import override
+from django.utils.translation import override, pgettext_lazy
 
 from harness.messages import Message, say
 from studio.accounts.models import Level, User
@@ -70,7 +70,11 @@ class LevelForm(forms.ModelForm):
     class Meta:
         model = Level
         fields = ["name", "daily_quota", "jobs_at_once"]
-        labels = {"name": _("Name"), "daily_quota": _("Tasks a day"), "jobs_at_once": _("Jobs at once")}
+        labels = {
+            "name": pgettext_lazy("of a level", "Name"),
+            "daily_quota": _("Tasks a day"),
+            "jobs_at_once": _("Jobs at once"),
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

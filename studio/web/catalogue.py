@@ -22,6 +22,11 @@ MO_FILE = PO_FILE.with_suffix(".mo")
 SINGULAR_CALLS = {"say", "_", "gettext", "gettext_lazy", "gettext_noop"}
 PLURAL_CALLS = {"ngettext", "ngettext_lazy"}
 CONTEXT_CALLS = {"pgettext", "pgettext_lazy"}
+# Django shows this text, but its own Chinese catalogue has only an earlier wording of it.
+SHORT_PASSWORD = (
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 
 # The text, or its singular and plural, and its context.
 Text = tuple[str | tuple[str, ...], str | None]
@@ -51,6 +56,7 @@ def template_texts(source: str) -> Iterator[Text]:
 def source_texts() -> Catalog:
     """Every text that the product can show, untranslated."""
     catalogue = Catalog(locale="zh_Hans", project="Ninegate", header_comment="", fuzzy=False)
+    catalogue.add(SHORT_PASSWORD, locations=[("studio/web/catalogue.py", 0)])
     paths = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
     for path in sorted([*paths, *(ROOT / "templates").rglob("*.html")]):
         if "node_modules" in path.parts:

@@ -1,5 +1,8 @@
 import re
 
+import pytest
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.utils import translation
 
 from studio.web.catalogue import MO_FILE, compiled, read_catalogue, source_texts, untranslated
@@ -44,3 +47,8 @@ def test_each_translation_has_exactly_the_placeholders_of_its_source():
 def test_the_studio_reads_the_compiled_file():
     with translation.override("zh-hans"):
         assert translation.gettext("The nine gates") == "九项检查"
+
+
+def test_a_short_password_is_refused_in_chinese():
+    with translation.override("zh-hans"), pytest.raises(ValidationError, match="密码太短，至少需要 8 个字符"):
+        validate_password("x7!")
