@@ -5,7 +5,7 @@ import fcntl
 import os
 from typing import IO
 
-from platformdirs import user_cache_path
+from platformdirs import user_state_path
 
 
 def slot_count() -> int:
@@ -13,7 +13,7 @@ def slot_count() -> int:
 
 
 def _open(name: str) -> IO[bytes]:
-    return (user_cache_path("ninegate", ensure_exists=True) / f"{name}.lock").open("ab")
+    return (user_state_path("ninegate", ensure_exists=True) / f"{name}.lock").open("ab")
 
 
 def _try_lock(name: str) -> IO[bytes] | None:

@@ -11,7 +11,8 @@ from modify.constants import Constant
 # Words that mean the same knob. English is compared by stem, Chinese by substring.
 SYNONYMS = {
     "speed": "speed fast slow quick rapid velocity pace 快 慢 速",
-    "time": "time timer duration length long short second minute ms round 时间 时长 秒 分钟 久 一局 回合",
+    "time": "time timer duration length long short second minute ms 时间 时长 秒 分钟 久",
+    "round": "round 一局 每局 回合",
     "size": "size big small large tiny huge radius scale 大 小 尺寸 半径",
     "width": "width wide narrow 宽 窄",
     "height": "height high tall low 高 矮 低",

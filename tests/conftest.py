@@ -1,6 +1,6 @@
 """Fixtures for every test: real Redis, a database in a file, the real judge."""
 
-from pathlib import Path
+import signal
 
 import pytest
 from django.conf import settings as django_settings
@@ -8,7 +8,10 @@ from hypothesis import settings as hypothesis_settings
 
 from tests.support.servers import clean_environment, redis_server
 
-pytest_plugins = ["tests.support.browser"] if (Path(__file__).parent / "support/browser.py").exists() else []
+pytest_plugins = ["tests.support.browser"]
+
+# A shell starts a background job with Ctrl-C ignored, which the commands that tests interrupt would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

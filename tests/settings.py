@@ -10,6 +10,8 @@ for name in [*os.environ]:
         del os.environ[name]
 os.environ["PYTHON_DOTENV_DISABLED"] = "1"
 os.environ["NINEGATE_DATA_DIR"] = tempfile.mkdtemp(prefix="ninegate-test-")
+# Browser slots of its own, so that parallel test processes do not keep taking each other's warm browsers.
+os.environ["XDG_STATE_HOME"] = os.environ["NINEGATE_DATA_DIR"]
 atexit.register(shutil.rmtree, os.environ["NINEGATE_DATA_DIR"], ignore_errors=True)
 
 from studio.settings import *  # noqa: E402, F403

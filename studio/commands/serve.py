@@ -72,7 +72,7 @@ def daphne_command(address: str, port: int) -> list[str]:
     interface = address.replace(":", r"\:")
     # No access log: it would show the key in /worker/KEY/ and the token in an invitation.
     endpoint = f"tcp:port={port}:interface={interface}:backlog=1024"
-    return [*PYTHON, "daphne", "--verbosity", "0", "--endpoint", endpoint, "studio.asgi:application"]
+    return [*PYTHON, "studio.daphne", "--verbosity", "0", "--endpoint", endpoint, "studio.asgi:application"]
 
 
 def is_ready(host: str, port: int) -> bool:

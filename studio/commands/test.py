@@ -34,6 +34,7 @@ def run(arguments: Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"NINEGATE_DATA_DIR": folder}
         del environment["DJANGO_SETTINGS_MODULE"]
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start many processes, each of which would compile.
         for name, command in checks.items():
             print(f"== {name}", flush=True)
             began = time.monotonic()

@@ -141,7 +141,8 @@ def test_the_designs_example_and_the_imposed_exam_reach_the_coder(create):
 
 
 def test_the_soft_check_advises_and_fails_nothing(create):
-    run = create(code_route(code=coded(THROWS), fix=MENDED))
+    stray = "\nexport const strayNumber = 417;\n"
+    run = create(code_route(code=coded(THROWS + stray), fix=files_reply({"game-logic.js": LOGIC + stray})))
 
     assert "Tunable numbers belong in core.js" in run.model.asked("fix")[0].text
     assert run.outcome.succeeded and run.creation.report.advice

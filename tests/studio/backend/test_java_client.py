@@ -39,7 +39,8 @@ def test_the_documented_java_client_gets_a_signed_game_and_no_log_shows_its_key(
     assert f"trace={result['traceId']}" in logged
     assert "/worker/KEY/classify" in logged
     assert key not in logged
-    assert not any(key.encode() in path.read_bytes() for path in settings.DATA_DIR.iterdir() if path.is_file())
+    # By another process: closing a database file in this one would drop SQLite's locks on it.
+    assert subprocess.run(["grep", "-rqF", "-D", "skip", "-e", key, settings.DATA_DIR]).returncode == 1
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,10 @@
 import re
 import socket
 import threading
+from contextlib import closing
+from http.client import HTTPConnection
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -27,6 +30,15 @@ from tests.support.servers import (
 )
 
 
+def assert_huge_bodies_are_refused(url):
+    """One is refused by its header before a byte of it is sent, and one of unknown length as it arrives."""
+    for options in ({"headers": {"Content-Length": str(2**32)}}, {"body": iter([b"x" * 2**20] * 20)}):
+        with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
+            connection.request("POST", "/healthz", **options)
+            response = connection.getresponse()
+            assert response.status == 413 and b"8 MB" in response.read()
+
+
 def test_a_first_start_gives_a_link_restarts_its_children_and_leaves_none_behind(tmp_path):
     # Too deep for a socket's path, and with a space in it.
     env = clean_environment(tmp_path / ("long name " * 10), NINEGATE_WORKERS="2")
@@ -37,6 +49,8 @@ def test_a_first_start_gives_a_link_restarts_its_children_and_leaves_none_behind
         assert "already uses this data directory" in ninegate("serve", "--port", free_port(), env=env).stderr
         with pytest.raises(HTTPError):
             direct.open(f"{studio.url}/worker/a-mistyped-key/generate")
+
+        assert_huge_bodies_are_refused(studio.url)
 
         victims = [children_running(studio, word)[0] for word in ("redis-server", "daphne", "--no-supervisor")]
         for victim in victims:

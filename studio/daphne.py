@@ -1,0 +1,46 @@
+"""Daphne with a cap on request bodies. Left to itself it stores a body of any size before Django sees the request."""
+
+import json
+
+# The command line is imported first because it installs Twisted's reactor.
+from daphne.cli import CommandLineInterface  # isort: skip
+from daphne import http_protocol
+
+# Above the studio's limit of 8 MB, so that a page can refuse a file that is a little too large in its own words.
+MAX_BODY_BYTES = 16 * 1024 * 1024
+MESSAGE = "The body is larger than the limit of 8 MB."
+REFUSAL = json.dumps({"error": {"code": "too_large", "message": MESSAGE, "fields": []}}).encode()
+HEAD = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nConnection: close\r\nContent-Length: %d"
+
+
+class CappedRequest(http_protocol.WebRequest):
+    """What follows a refusal is read and dropped, because many clients read no answer until they have sent all."""
+
+    received_bytes = 0
+    refused = False
+
+    def refuse_over_cap(self, size_bytes: int) -> None:
+        if size_bytes > MAX_BODY_BYTES and not self.refused:
+            self.refused = True
+            self.channel.transport.write(HEAD % len(REFUSAL) + b"\r\n\r\n" + REFUSAL)
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(length)
+        self.refuse_over_cap(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self.received_bytes += len(data)
+        self.refuse_over_cap(self.received_bytes)
+        if not self.refused:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, *request_line: bytes) -> None:
+        if self.refused:
+            self.channel.transport.loseConnection()
+        else:
+            super().requestReceived(*request_line)
+
+
+if __name__ == "__main__":
+    http_protocol.WebRequest = CappedRequest
+    CommandLineInterface.entrypoint()
