@@ -1,9 +1,15 @@
 from django.template import Context, Template
 
+from generation import create
+from generation.outcome import Reason
 from harness.messages import say
 from harness.verdict import Gate
+from modify import graph
+from studio.accounts.apps import FIRST_LEVELS
+from studio.backend.reasons import OURS
 from studio.web import wording
 from studio.web.catalogue import python_texts, template_texts
+from studio.web.templatetags import names
 
 
 def test_a_message_is_translated_with_the_messages_in_it_but_not_its_text(monkeypatch):
@@ -38,3 +44,10 @@ def test_a_skipped_gate_shows_as_skipped_and_a_failed_one_links_to_its_frame(pla
     assert html.count('class="arch pass"') == html.count('class="arch skip"') == 1
     assert 'href="/replay/#run=idle&amp;frame=412"' in html
     assert "<img>" not in html
+
+
+def test_each_level_node_and_reason_of_the_studio_has_a_name_and_any_other_shows_as_it_is():
+    assert FIRST_LEVELS.keys() == names.LEVELS.keys()
+    assert {"start", *create.GRAPH.nodes, *graph.GRAPH.nodes, "end"} == names.NODES.keys()
+    assert {*Reason, *(code for codes in OURS.values() for code in codes)} <= names.REASONS.keys()
+    assert (names.reason_name("bad_key"), names.level_name("Review")) == ("API key refused", "Review")
