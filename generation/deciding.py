@@ -72,7 +72,7 @@ def criticised_draft(state: CreationState) -> Draft:
     return Draft(text=state.design.text, objections=objections, design=state.design, findings=state.findings)
 
 
-def objection_to_design(state: CreationState, reason: Reason) -> Message:
+def objection_to_design(state: CreationState, reason: str) -> Message:
     if state.invalid:
         return say("The model's design could not be used. {problem}", problem=" ".join(state.invalid.objections))
     if reason == Reason.NEAR_DUPLICATE:
@@ -94,7 +94,7 @@ def final_decision(state: CreationState, context: Context) -> Move:
         and build.verdict.checksum
         and checksum((stored or b"").decode(errors="replace")) != build.verdict.checksum
     )
-    facts = replace(design_facts(state), infra=swapped, not_runnable=not runnable)
+    facts = replace(design_facts(state), fault=Reason.CHECKSUM_MISMATCH if swapped else None, not_runnable=not runnable)
     state.decision, reason = decide(facts, state.round)
     if state.decision == "accept":
         state.outcome = Outcome(message=say("The game passed its checks."))

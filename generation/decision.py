@@ -10,12 +10,13 @@ from generation.state import Decision
 
 @dataclass(frozen=True)
 class Facts:
-    """Before the game is built only the first three are known, and "accept" means "go on"."""
+    """Before the game is built the last is not known, and "accept" means "go on"."""
 
     invalid: bool
     worst_finding: Severity | None
     duplicate: bool
-    infra: bool = False
+    # The reason code of a fault that is not the game's.
+    fault: str | None = None
     not_runnable: bool = False
 
 
@@ -34,17 +35,17 @@ TABLE = (
     Row("a near-duplicate in the batch", lambda facts: facts.duplicate, ("kill", "kill"), Reason.NEAR_DUPLICATE),
     Row("any P1", lambda facts: facts.worst_finding == "P1", ("rework", "kill"), Reason.DESIGN_REJECTED),
     Row(
-        "the bundle played is not the one stored",
-        lambda facts: facts.infra,
+        "the harness or gateway failed, or the bundle played is not the one stored",
+        lambda facts: facts.fault is not None,
         ("infra", "infra"),
-        Reason.CHECKSUM_MISMATCH,
+        None,
     ),
     Row("not runnable", lambda facts: facts.not_runnable, ("kill", "kill"), Reason.NOT_RUNNABLE),
     Row("otherwise", lambda facts: True, ("accept", "accept"), None),
 )
 
 
-def decide(facts: Facts, round: int) -> tuple[Decision, Reason | None]:
-    """The first row that applies. A failed harness or gateway never gets here: it halts the run as infra."""
+def decide(facts: Facts, round: int) -> tuple[Decision, str | None]:
+    """The first row that applies. A step that fails halts the run as infra by itself, so that it is not stored."""
     row = next(row for row in TABLE if row.applies(facts))
-    return row.decisions[round], row.reason
+    return row.decisions[round], row.reason or facts.fault

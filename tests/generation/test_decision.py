@@ -1,15 +1,19 @@
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 
 from generation.decision import Facts, decide
 from generation.design import Design
 from generation.similarity import near_duplicates
+from harness.messages import HarnessError, say
 from harness.spec import PlaySpec
-from tests.support.replies import CLEAN, code_route, design_reply, finding
+from tests.support.model import refusal
+from tests.support.replies import CLEAN, code_route, design_reply, finding, starter_route
 
 BOTH = (False, True)
-EVERY_CASE = [Facts(*case) for case in product(BOTH, ("P0", "P1", "P2", None), BOTH, BOTH, BOTH)]
+FAULTS = (None, "harness_failed", "rate_limited", "checksum_mismatch")
+EVERY_CASE = [Facts(*case) for case in product(BOTH, ("P0", "P1", "P2", None), BOTH, FAULTS, BOTH)]
 
 
 @pytest.mark.parametrize("round", [0, 1])
@@ -24,12 +28,52 @@ def test_every_combination_has_exactly_one_outcome(round):
             ("kill", "unsafe_prompt"): not facts.invalid and facts.worst_finding == "P0",
             ("kill", "near_duplicate"): safe and facts.duplicate,
             (second_chance, "design_rejected"): safe and not facts.duplicate and facts.worst_finding == "P1",
-            ("infra", "checksum_mismatch"): sound and facts.infra,
-            ("kill", "not_runnable"): sound and not facts.infra and facts.not_runnable,
-            ("accept", None): sound and not facts.infra and not facts.not_runnable,
+            ("infra", facts.fault): sound and facts.fault,
+            ("kill", "not_runnable"): sound and not facts.fault and facts.not_runnable,
+            ("accept", None): sound and not facts.fault and not facts.not_runnable,
         }
 
         assert [outcome for outcome, holds in outcomes.items() if holds] == [decide(facts, round)], facts
+
+
+def crash(*arguments, **options):
+    raise HarnessError(say("The browser crashed."))
+
+
+@pytest.mark.parametrize("round", [0, 1])
+@pytest.mark.parametrize(
+    ("route", "failing"),
+    [
+        *(("code", part) for part in ("design", "review", "code", "fix", "build", "judge")),
+        *(("starter", part) for part in ("fill", "review", "judge")),
+    ],
+)
+def test_a_fault_in_any_step_of_either_round_is_infra_and_the_retry_is_accepted(
+    create, remembering_judge, route, failing, round
+):
+    script = code_route(code="Nothing yet.", fix=code_route()["code"]) | starter_route()
+    faulty, judge = dict(script), SimpleNamespace(build=remembering_judge.build, judge=remembering_judge.judge)
+    if failing in script:
+        faulty[failing] = refusal(503, "overloaded")
+    else:
+        setattr(judge, failing, crash)
+    first_call = "design" if route == "code" else "fill"
+    faulty[first_call] = ["Not a design."] * round + [faulty[first_call]]
+
+    first = create(faulty, route=route, judge=judge, panel=False)
+    report, steps = first.creation.report, list(first.store.steps)
+    again = create(script, route=route, store=first.store)
+
+    assert (report.decision, report.reason) == decide(Facts(False, None, False, first.outcome.reason), round)
+    assert (report.decision, report.round, report.runnable_ok) == ("infra", round, False)
+    assert (again.creation.report.decision, again.creation.report.round) == ("accept", round)
+    assert again.store.steps[: len(steps)] == steps
+
+
+def test_an_empty_reply_says_nothing_of_the_idea_and_is_infra(create):
+    report = create(code_route(design="")).creation.report
+
+    assert (report.decision, report.reason) == ("infra", "unreadable_reply")
 
 
 def test_a_p0_kills_before_any_code_is_written_and_takes_no_place_in_the_batch(create):
