@@ -46,6 +46,7 @@ class Submission(models.Model):
     review_job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")
     automatic = models.BooleanField(default=False, help_text="It was approved with no person.")
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # Why it was rejected or taken down. Another review leaves it standing, and only an approval clears it.
     reason = models.TextField(blank=True)
 
     objects = SubmissionQuerySet.as_manager()

@@ -59,7 +59,7 @@ def request_publishing(*, version: Version, by: User | None, batch: str = "", in
 
 
 def start_review(submission: Submission, *, inline: bool = False) -> None:
-    submission.findings, submission.reason = [], ""
+    submission.findings = []
     if has_model():
         submission.status, submission.content_review = Status.REVIEWING, Review.PENDING
         submission.review_job = submit(
@@ -178,7 +178,7 @@ def needs_a_person(submission: Submission) -> bool:
     return (
         submission.content_review != Review.CLEAN
         or versions.filter(details__report__reviewed=False).exists()
-        or versions.filter(submission__status__in=(Status.REJECTED, Status.TAKEN_DOWN)).exists()
+        or Submission.objects.filter(version__in=versions).exclude(reason="").exists()
     )
 
 

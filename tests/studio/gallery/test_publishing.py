@@ -125,13 +125,18 @@ def test_only_polish_gets_through_by_itself(severity, status, use_model, automat
     assert ask(make_version(creator)).status == status
 
 
-def test_a_small_change_does_not_undo_a_take_down(use_model, automatic, make_version, creator, admin):
+def test_neither_a_new_review_nor_a_small_change_undoes_a_take_down(
+    use_model, automatic, make_version, creator, admin, run_jobs
+):
     use_model({"review-version": CLEAN})
     first = make_version(creator)
     ask(first)
     publishing.take_down(game=first.game, by=admin, reason="It copies another game.")
 
     assert ask(first).status == "taken_down"
+    publishing.review_again(submission=first.submission, by=admin)
+    run_jobs()
+    assert ask(first).status == "waiting"
     assert ask(make_version(creator, base=first)).status == "waiting"
     assert published(first) is None
 
