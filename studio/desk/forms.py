@@ -10,6 +10,7 @@ from harness.messages import Message, say
 from studio.accounts.models import Level, User
 from studio.gallery.models import PublishingPolicy
 from studio.jobs.models import Controls
+from studio.web.templatetags.names import level_name
 
 MAX_RETENTION_DAYS = 3650
 
@@ -35,9 +36,14 @@ def shown(value: object) -> Message | str:
     return say("no limit") if value is None else str(value)
 
 
+class LevelField(forms.ModelChoiceField):
+    def label_from_instance(self, level: Level) -> str:
+        return level_name(level.name)
+
+
 class InviteForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=150, help_text=_("They will sign in with it."))
-    level = forms.ModelChoiceField(Level.objects.all(), label=_("Level"), empty_label=None)
+    level = LevelField(Level.objects.all(), label=_("Level"), empty_label=None)
     admin = forms.BooleanField(label=_("Admin"), required=False)
 
     def clean_name(self) -> str:
@@ -49,7 +55,7 @@ class InviteForm(forms.Form):
 
 
 class PersonForm(forms.ModelForm):
-    level = forms.ModelChoiceField(Level.objects.all(), label=_("Level"), empty_label=None)
+    level = LevelField(Level.objects.all(), label=_("Level"), empty_label=None)
 
     class Meta:
         model = User

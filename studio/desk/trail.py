@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from generation import create
+from generation.batch.ledger import add_costs
 from generation.graph import END
 from modify import graph as change
 from studio.desk.diagram import Diagram, draw
@@ -25,6 +26,11 @@ class Trail:
         return next((step for step, _ in reversed(self.steps) if step.verdict_json), None)
 
     @property
+    def cost(self) -> float | None:
+        calls = [*(call for _, calls in self.steps for call in calls), *self.other_calls]
+        return add_costs(*(call.cost for call in calls))
+
+    @property
     def can_rerun(self) -> bool:
         return self.job.ended and self.job.kind not in ERRANDS
 
@@ -35,11 +41,22 @@ class Trail:
 
 def trail_of(job: Job) -> Trail:
     calls = defaultdict(list)
-    for call in job.calls.all():
+    for call in calls_behind(job):
         calls[call.step_number].append(call)
     steps = list(job.steps.defer("state"))
     with_calls = [(step, calls.pop(step.number, [])) for step in steps]
     return Trail(job, with_calls, [call for rest in calls.values() for call in rest], diagram_of(steps))
+
+
+def calls_behind(job: Job) -> list[ModelCall]:
+    """Its own calls, after those that earlier jobs made for the steps that it kept."""
+    calls = list(job.calls.all())
+    if earlier := job.rerun_of:
+        kept = (job.steps.filter(created_at__lte=job.started_at) if job.started_at else job.steps).count()
+        # If it went on from where the other stopped, the calls of the step that failed are attempts too.
+        went_on = kept == earlier.steps.count()
+        calls[:0] = [call for call in calls_behind(earlier) if went_on or 0 < (call.step_number or 0) <= kept]
+    return calls
 
 
 def diagram_of(steps: list[Step]) -> Diagram | None:

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
+from generation.batch.ledger import add_costs
 from studio.desk.filters import QueueFilter, page_of
 from studio.desk.models import AuditEntry
 from studio.desk.trail import trail_of
@@ -37,7 +38,7 @@ def version(request: CreatorRequest, version_id: int) -> HttpResponse:
     submission = Submission.objects.filter(version=version).select_related("review_job").first()
     job = Job.objects.light().filter(version=version).first()
     review_job = submission.review_job if submission else None
-    costs = [spender.cost for spender in (job, review_job) if spender]
+    trail = trail_of(job) if job else None
     # A changed version has no design review of its own, so the one that it descends from speaks for it.
     designed = version.game.versions.filter(number__lte=version.number, origin__in=("create", "remake"))
     context = {
@@ -47,9 +48,9 @@ def version(request: CreatorRequest, version_id: int) -> HttpResponse:
         "neighbours": submission and QueueFilter(request.GET).neighbours(submission),
         "listing": Listing.objects.published().filter(game=version.game).select_related("version").first(),
         "report": designed.order_by("-number").values_list("details__report", flat=True).first(),
-        "trail": job and trail_of(job),
+        "trail": trail,
         "review_calls": review_job.calls.all() if review_job else [],
-        "cost": None if None in costs else sum(filter(None, costs)),
+        "cost": add_costs(*(spender.cost for spender in (trail, review_job) if spender)),
         "history": AuditEntry.objects.filter(link=request.path).select_related("by").order_by("-pk")[:20],
         "has_model": has_model(),
     }

@@ -70,6 +70,9 @@ def test_an_admin_sees_why_a_repaired_game_was_accepted_and_can_run_it_again(use
     run_jobs()
     assert job.reruns.get().status == "succeeded"
     assert (len(model.asked("code")), len(model.asked("fix"))) == (1, 1)
+    rerun = desk.get(reverse("desk:version", args=[job.reruns.get().version_id])).context["trail"]
+    shown = sorted(call.prompt_id for _, calls in rerun.steps for call in calls)
+    assert shown == sorted(job.calls.values_list("prompt_id", flat=True)), "the steps that it kept show their calls"
     assert "Ran job" in json.dumps(AuditEntry.objects.get().action)
 
     gate = {row.name: row for row in totals("gate", since=None)}["B"]
