@@ -34,6 +34,7 @@ class Entry(Record):
     round: int = 0
     repairs: int = 0
     panel_scores: dict[str, float] = {}
+    models: list[str] = Field([], description="Those that answered.")
     prompt_versions: dict[str, int] = {}
     calls: int = 0
     tokens: int = 0

@@ -11,12 +11,12 @@ from django.db import connection
 from generation.batch.ledger import Check, Entry
 from generation.batch.rechecks import still_to_check
 from generation.batch.stops import reason_to_stop
-from generation.llm import GatewayError, ModelError
+from generation.llm import ModelError
 from generation.outcome import Outcome, Reason
 from generation.progress import Event, StepStarted
 from harness.messages import HarnessError, say
 from studio.batches import reviews
-from studio.batches.items import HALTED, job_for, pace_of
+from studio.batches.items import HALTED, halt_idea, job_for, pace_of, run_pace
 from studio.batches.models import Batch, Item
 from studio.gallery.publishing import auto_approve, request_publishing
 from studio.games.models import Version
@@ -58,9 +58,10 @@ class Run:
         else:
             if self.todo:
                 self.check_browser()
+            # Reviews that a crash left behind come first, since a worker may be making their calls.
+            self.submit_games()
             self.each(partial(self.make_game, item) for item in self.todo)
-            if batch.purpose == Batch.Purpose.FEED:
-                self.each(partial(self.submit_game, entry) for entry in reviews.unsubmitted(batch))
+            self.submit_games()
             if not batch.prompt_id:
                 self.check_the_reviewer()
         if self.stop:
@@ -74,6 +75,7 @@ class Run:
             list(pool.map(self.do, tasks))
 
     def do(self, task: Callable[[], None]) -> None:
+        run_pace.set(self.pace)
         try:
             if not self.stopping():
                 check_studio_open(Controls.load())
@@ -98,7 +100,7 @@ class Run:
     def between_steps(self, event: Event) -> None:
         """A stop takes hold only where a step begins, so that no paid work is thrown away."""
         if isinstance(event, StepStarted) and self.stopping():
-            raise GatewayError(HALTED, say("Its batch stopped. It goes on when the batch is run again."))
+            halt_idea()
 
     def check_browser(self) -> bool:
         try:
@@ -111,6 +113,9 @@ class Run:
 
     def make_game(self, item: Item) -> None:
         job = self.finish(job_for(item))
+        if job.reason == HALTED and not self.stopping():
+            # It was in the hands of a worker, or of the run before this one.
+            job = self.finish(job_for(item))
         if job.infra and job.reason not in (HALTED, *HOPELESS):
             if job.reason == Reason.HARNESS_FAILED:
                 self.check_browser()
@@ -146,11 +151,17 @@ class Run:
         if len(finished) < len(self.todo):
             self.halt(reason_to_stop(finished, size=self.size, kills_are_expected=bool(self.batch.prompt_id)))
 
+    def submit_games(self) -> None:
+        if self.batch.purpose == Batch.Purpose.FEED:
+            self.each(partial(self.submit_game, entry) for entry in reviews.unsubmitted(self.batch))
+
     def submit_game(self, entry: Entry) -> None:
         """Put an accept in the review desk's queue, which has a model read the finished game first."""
         if version := Version.objects.filter(pk=entry.version_id or 0, game__deleted_at=None).first():
             with self.pace.turn():
-                request_publishing(version=version, by=None, batch=self.batch.key, inline=True)
+                submission = request_publishing(version=version, by=None, batch=self.batch.key, inline=True)
+                if submission.review_job:
+                    self.finish(submission.review_job)
 
     def check_the_reviewer(self) -> None:
         entries = self.batch.entries()

@@ -2,18 +2,21 @@
 
 import json
 import threading
+from contextvars import ContextVar
 from functools import partial
+from typing import NoReturn
 from weakref import WeakValueDictionary
 
-from django.conf import settings
 from django.db import transaction
 
 from generation.batch.ledger import Decision, Entry, add_costs
 from generation.batch.pace import Pace
 from generation.design import Design
+from generation.llm import GatewayError
 from generation.report import Report
 from generation.similarity import SAME_THEME, likeness, near_duplicates
 from generation.state import CreationState, Request
+from harness.messages import say
 from studio.batches.models import Batch, Item
 from studio.jobs import lifecycle
 from studio.jobs.attempt import Attempt
@@ -28,6 +31,13 @@ THEMES_SHOWN = 40
 
 _paces: WeakValueDictionary[tuple[int, int, float], Pace] = WeakValueDictionary()
 _making_pace = threading.Lock()
+# Set in the threads of a batch's run.
+run_pace: ContextVar[Pace | None] = ContextVar("run_pace", default=None)
+
+
+def halt_idea() -> NoReturn:
+    """End the idea's job in a way that keeps its finished steps."""
+    raise GatewayError(HALTED, say("Its batch stopped. It goes on when the batch is run again."), fatal=True)
 
 
 def pace_of(batch: Batch) -> Pace:
@@ -44,9 +54,7 @@ def job_for(item: Item, *, calls_used: int = 0) -> Job:
     item.refresh_from_db(from_queryset=Item.objects.select_for_update())
     if item.job and (not item.job.ended or item.entry.judged):
         return item.job
-    usual_calls = Batch.STARTER_CALLS if batch.route == Batch.Route.STARTER else settings.JOB_MAX_CALLS
-    calls = (batch.calls_per_idea or usual_calls) - calls_used
-    terms = Terms(model=batch.model, max_calls=max(calls, 0), background=True, inline=True)
+    terms = Terms(model=batch.model, max_calls=max(batch.calls_allowed - calls_used, 0), background=True, inline=True)
     if item.job:
         item.job = retry_job(job=item.job, terms=terms)
     else:
@@ -79,10 +87,15 @@ def run_idea(attempt: Attempt) -> lifecycle.Ending:
     item = Item.objects.select_related("batch").filter(job=attempt.job).first()
     if item is None:  # An admin's rerun stands apart from the batch.
         return run_create(attempt)
-    turn = pace_of(item.batch).turn
-    if item.batch.prompt_id:  # Cases were judged apart, so they are again.
-        return run_create(attempt, turn=turn)
-    return run_create(attempt, turn=turn, claim_design=partial(claim_design, item))
+    # After a crash any worker may take the job. It cannot keep the run's pace, so it leaves the calls to the run.
+    pace = run_pace.get()
+    # An evaluation's cases were judged apart, so they are again.
+    claiming = {} if item.batch.prompt_id else {"claim_design": partial(claim_design, item)}
+    ending = run_create(attempt, turn=pace.turn if pace else halt_idea, **claiming)
+    if ending.outcome.reason == "calls" and (attempt.job.max_calls or 0) < item.batch.calls_allowed:
+        # The fault before this retry used up part of the idea's calls, so running out is no kill.
+        raise GatewayError("calls", ending.outcome.message)
+    return ending
 
 
 @transaction.atomic
@@ -116,6 +129,7 @@ def note_ending(job: Job) -> None:
     entry.calls += job.call_count
     entry.tokens += job.tokens
     entry.cost_dollars = add_costs(entry.cost_dollars, job.cost)
+    entry.models = sorted({*entry.models, *job.calls.exclude(status="failed").values_list("model", flat=True)})
     entry.prompt_versions |= dict(job.calls.values_list("prompt_id", "prompt_version"))
     if job.started_at and job.finished_at:
         entry.duration_ms += round((job.finished_at - job.started_at).total_seconds() * 1000)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -64,6 +65,12 @@ class Batch(models.Model):
     def key(self) -> str:
         """What publishing knows the batch by."""
         return str(self.pk)
+
+    @property
+    def calls_allowed(self) -> int:
+        """For one idea."""
+        usual = self.STARTER_CALLS if self.route == self.Route.STARTER else settings.JOB_MAX_CALLS
+        return self.calls_per_idea or usual
 
     @property
     def status(self) -> str:

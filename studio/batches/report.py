@@ -17,6 +17,7 @@ from studio.gallery.models import Freeze, Submission
 from studio.jobs.models import ModelCall
 from studio.paths import STATIC
 from studio.refusals import Refused
+from studio.web.templatetags.names import reason_name
 
 STYLES = ("css/base.css", "css/surfaces.css", "batches/batches.css")
 CHART_COLUMNS = 60
@@ -49,7 +50,9 @@ class Report:
 
     @property
     def models(self) -> list[str]:
-        return sorted(set(self.batch.setup["models"].values()))
+        """Those that have answered, or until one has, those that are to be asked."""
+        answered = {name for entry in self.entries for name in entry.models}
+        return sorted(answered or set(self.batch.setup["models"].values()))
 
     @cached_property
     def freeze(self) -> Message | None:
@@ -97,12 +100,13 @@ class Report:
             gettext("Runnable"): summary.runnable_ok,
             gettext("Acceptable"): summary.accepted,
         }
+        personas = {"vision": gettext("From the screenshots:"), "text": gettext("From the play log:")}
         return {
             "funnel": bars(funnel),
-            "kills": bars(summary.kill_reasons),
-            "infra": bars(summary.infra_reasons),
+            "kills": bars({reason_name(reason): count for reason, count in summary.kill_reasons.items()}),
+            "infra": bars({reason_name(reason): count for reason, count in summary.infra_reasons.items()}),
             "repairs": bars(summary.repairs),
-            "panel": bars({persona: round(score, 1) for persona, score in summary.panel_scores.items()}, whole=10),
+            "panel": bars({personas[name]: round(score, 1) for name, score in summary.panel_scores.items()}, whole=10),
             "time": bars({entry.number: entry.duration_ms for entry in judged}),
             "cost": bars({entry.number: entry.cost_dollars for entry in judged}),
             "tokens": bars({entry.number: entry.tokens for entry in judged}),

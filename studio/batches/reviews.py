@@ -91,6 +91,7 @@ def judge_stored_design(item: Item, attempt: Attempt) -> Entry:
     entry.tokens += spent.prompt_tokens + spent.completion_tokens
     entry.cost_dollars = add_costs(entry.cost_dollars, spent.dollars)
     entry.duration_ms += round((time.monotonic() - started) * 1000)
+    entry.models = sorted({*entry.models, *(call.model for call in models.calls if call.status != "failed")})
     entry.prompt_versions |= {call.prompt_id: call.prompt_version for call in models.calls}
     item.store(entry)
     return entry

@@ -84,7 +84,10 @@ def resume_batch(*, batch: Batch, by: User, inline: bool = False) -> Batch:
             charged=False,
             terms=Terms(model=batch.model, background=True, inline=inline),
         )
-        batch.save(update_fields=["job"])
+        if batch.items.filter(decision__in=("pending", "infra")).exists():
+            # What stopped it may have been the model, which has since been put right.
+            batch.setup = current_setup(batch.model)
+        batch.save(update_fields=["job", "setup"])
         batch.runs.add(batch.job)
         record(by=by, action=say("Ran batch {batch}.", batch=batch.pk), link=batch.get_absolute_url())
     return batch

@@ -1,10 +1,14 @@
 import threading
 
+from generation.batch.ideas import Idea
 from harness.judge import Judge
 from studio.batches import driver
+from studio.batches.items import job_for
 from studio.batches.models import Batch
-from studio.batches.services import stop_batch
+from studio.batches.services import Source, start_batch, stop_batch
+from studio.jobs.calls import gateway
 from studio.jobs.models import Controls
+from studio.jobs.running import run_job
 from tests.support.batches import batch_script, fill, idea_in
 from tests.support.model import refusal
 from tests.support.replies import finding
@@ -42,11 +46,34 @@ def test_it_stops_when_five_kills_in_a_row_share_a_cause(use_model, run_batch):
     assert 5 <= report.summary.killed <= len(model.asked("fill")) <= 7
 
 
-def test_it_stops_at_once_when_there_is_no_credit(use_model, run_batch):
+def test_it_stops_at_once_when_there_is_no_credit_and_goes_on_with_another_model(use_model, run_batch, settings):
     model = use_model({"*": refusal(402, "Insufficient Balance")})
     report = run_batch(KILLS, calls_at_once=1)
     assert standing(report) == ("stopped", "no_credit")
     assert len(model.requests) <= 2
+
+    model.script |= batch_script()
+    settings.MODEL_NAME = "another"
+    gateway.cache_clear()
+    for _ in range(2):
+        again = run_batch(KILLS)
+        assert (again.batch.pk, again.summary.killed, again.models) == (report.batch.pk, 6, ["another"])
+
+
+def test_a_worker_that_takes_over_an_idea_after_a_crash_leaves_its_calls_to_the_run(use_model, run_batch, admin):
+    model = use_model(batch_script())
+    batch = start_batch(by=admin, source=Source("ideas.txt", [Idea(KILLS[0])]), settings={}, inline=True)
+
+    assert run_job(job_for(batch.items.get()).pk)
+
+    assert (model.requests, batch.items.get().decision) == ([], "pending")
+    assert run_batch(KILLS[:1]).summary.killed == 1
+
+
+def test_calls_lost_to_an_unreadable_review_never_make_a_kill(use_model, run_batch):
+    use_model(batch_script(review="Looks fine to me!"))
+    (entry,) = run_batch(["a hedgehog pops balloons"], calls_per_idea=3).entries
+    assert (entry.decision, entry.calls) == ("infra", 3)
 
 
 def test_it_pauses_without_a_browser_and_pays_for_nothing(use_model, run_batch, monkeypatch, tmp_path):
