@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Self
 
 from harness.assets import fetch_images
@@ -13,19 +13,17 @@ from harness.build import BOT_ENTRY, GAME_ENTRY, build_bot, build_game
 from harness.feedback import explain_gates, play_log
 from harness.gates import NOT_REACHED, judge_gates
 from harness.messages import ExplainedError, HarnessError, say
-from harness.play import Play, replay
+from harness.play import Play
 from harness.policy import policy_code
 from harness.project import Files, checksum
+from harness.retrace import Divergence, find_divergence
 from harness.sourcemap import BOT_URL, GAME_URL, locate
-from harness.spec import PlaySpec, Policy
-from harness.stage import Stage
-from harness.tab import PageStopped
+from harness.spec import Policy
 from harness.toolchain import script
 from harness.validate import InvalidGame, validate
-from harness.verdict import GATE_NAMES, Gate, Judgement, Moment, Recording, Replay, RunName, Verdict
+from harness.verdict import GATE_NAMES, Gate, Judgement, Recording, Replay, Verdict
 from harness.verdict import Stage as StageName
 
-RETRACE_EVERY_FRAMES = 31
 MAX_TEXTS = 200
 
 logger = logging.getLogger(__name__)
@@ -183,17 +181,11 @@ class Judge:
             finally:
                 playing.cancel()  # The caller may have been interrupted.
 
-    def retrace(self, bundle: str, recorded: Replay, *, run: RunName = "bot") -> list[Moment]:
-        """Play recorded inputs on a bundle, which need not be the one recorded. A fault ends the list early."""
-        recording = recorded.runs[run]
+    def retrace(self, olds: Sequence[str], new: str, recorded: Replay) -> list[Divergence | None]:
+        """Play recorded inputs on each old bundle beside the new one. None stands for a pair that never differs."""
 
-        async def work(session: Session) -> list[Moment]:
-            with suppress(PageStopped):
-                async with session.tab("retrace") as tab:
-                    stage = await Stage.load(tab, bundle, PlaySpec(), recorded.seed)
-                    frames = range(1, recording.frames + 1, max(RETRACE_EVERY_FRAMES, recording.frames // 100 | 1))
-                    return [Moment(**dict(sample)) for sample in (await replay(stage, recording, frames)).samples]
-            return []
+        async def work(session: Session) -> list[Divergence | None]:
+            return [await find_divergence(session, old, new, recorded) for old in olds]
 
         with _our_fault():
             return self._browser.submit(work).result()

@@ -50,7 +50,6 @@ class Sample(Record):
     playing: bool
     view: Json[View]
     picture: int
-    engine: int
     flat: bool
     bright: int
     things: list[list[Sighting]]  # For each `visible` path, those of its things that were on the stage.

@@ -107,15 +107,6 @@ class Replay(Record):
     runs: dict[RunName, Recording]
 
 
-class Moment(Record):
-    """One frame of a replayed run."""
-
-    frame: int
-    view: View
-    picture: int = Field(description="A hash of the game's own drawing.")
-    engine: int = Field(description="A hash of the engine calls so far, with their arguments.")
-
-
 @dataclass(frozen=True)
 class Judgement:
     verdict: Verdict

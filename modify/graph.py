@@ -17,7 +17,7 @@ from harness.verdict import Replay
 from modify.change import Change
 from modify.edits import apply_edits
 from modify.effects import measure_effects
-from modify.proof import Proof, prove_sources
+from modify.proof import Proof, check_lineage, prove_sources
 
 NOT_PROVEN = "change_not_proven"
 MAX_REPAIRS = 3
@@ -26,7 +26,7 @@ MAX_REPAIRS = 3
 class ChangeState(LoopState):
     change: Change
     base: Files
-    parent_hash: str = Field(description="Of the source that the new version's base link will lead to.")
+    parent_hash: str | None = Field(description="On record for the version that the new one will name as its base.")
     design: str = ""
     proof: Proof | None = None
 
@@ -87,7 +87,7 @@ GRAPH: Graph[ChangeState] = Graph(
 
 
 def change_game(
-    base: Files, change: Change, context: Context, *, parent_hash: str, design: str = "", seed: int = 1
+    base: Files, change: Change, context: Context, *, parent_hash: str | None, design: str = "", seed: int = 1
 ) -> tuple[ChangeState, Outcome]:
     """Run a checked change that has a mode. If it succeeds, the state's `build` is the new version."""
     if change.mode is None:
@@ -103,6 +103,10 @@ def change_game(
         seed=seed,
         max_repairs=0 if change.mode == "deterministic" else MAX_REPAIRS,
     )
+    # No repair could mend this one, so it is tried before any model is paid.
+    if not (lineage := check_lineage(base, parent_hash)).holds:
+        state.proof = Proof(manifest=[], assertions={"lineage": lineage})
+        return state, Outcome(reason=NOT_PROVEN, message=lineage.message)
     try:
         state.exam = parse_spec(base[SPEC_FILE])
     except SpecError as error:

@@ -3,10 +3,11 @@
 import base64
 import io
 from collections.abc import Sequence
+from contextlib import suppress
 from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 from harness.assets import is_allowed
 from harness.messages import say
@@ -20,20 +21,38 @@ SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
 
 def open_picture(name: str, content: bytes) -> Image.Image:
-    """Decode all of a picture, upright, as RGBA."""
+    """Decode all of a picture, as RGBA of a sprite's size, the way up and in the colours that a viewer shows."""
     too_large = ChangeError(say("{name} is too large; the limit is 64 million pixels.", name=name))
     try:
         picture = Image.open(io.BytesIO(content), formats=FORMATS)
         if picture.width * picture.height > MAX_PIXELS:
             raise too_large
         picture.draft(None, (MAX_SIDE, MAX_SIDE))
-        upright = ImageOps.exif_transpose(picture)
-        # Pillow clips 16-bit grey to white instead of scaling it.
-        return (upright.point(lambda grey: grey / 256) if upright.mode == "I;16" else upright).convert("RGBA")
+        ImageOps.exif_transpose(picture, in_place=True)
+        return in_srgb(shrunk(picture), picture.info.get("icc_profile"))
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, SyntaxError, ValueError):
         raise ChangeError(say("{name} is not a whole PNG, JPEG, GIF, WebP, BMP or AVIF picture.", name=name)) from None
+
+
+def shrunk(picture: Image.Image) -> Image.Image:
+    if picture.mode == "I;16":
+        # Pillow clips 16-bit grey to white instead of scaling it.
+        picture = picture.point(lambda grey: grey / 256)
+    if picture.mode != "CMYK":  # Its profile needs the inks as they are.
+        picture = picture.convert("RGBA")
+    picture.thumbnail((MAX_SIDE, MAX_SIDE))
+    return picture
+
+
+def in_srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
+    """Phones save in Display P3 and print tools in CMYK. Like a browser, this ignores a profile that does not fit."""
+    if profile:
+        with suppress(ImageCms.PyCMSError):
+            srgb, mode = ImageCms.createProfile("sRGB"), "RGB" if picture.mode == "CMYK" else "RGBA"
+            picture = ImageCms.profileToProfile(picture, io.BytesIO(profile), srgb, outputMode=mode) or picture
+    return picture.convert("RGBA")
 
 
 def sprite_url(name: str, content: bytes) -> str:
@@ -41,7 +60,10 @@ def sprite_url(name: str, content: bytes) -> str:
     if len(content) > MAX_UPLOAD_BYTES:
         raise ChangeError(say("{name} is too large; the limit is 8 MB.", name=name))
     picture = open_picture(name, content)
-    picture.thumbnail((MAX_SIDE, MAX_SIDE))
+    if not picture.getbbox():
+        raise ChangeError(
+            say("{name} is wholly transparent. Of an animation, only the first frame is used.", name=name)
+        )
     encoded = io.BytesIO()
     # Few colours mean drawn art, whose edges lossy coding would smear.
     picture.save(encoded, "WEBP", quality=85, lossless=picture.getcolors() is not None)

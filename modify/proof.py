@@ -15,6 +15,7 @@ from modify.manifest import Entry, build_manifest, changed_files
 from modify.readers import is_read
 
 AssertionName = Literal["tookEffect", "othersUntouched", "lineage"]
+SAME_CODE = say("The rewrite left the game's code as it was, apart from comments and layout.")
 
 
 class Check(Record):
@@ -37,8 +38,8 @@ class Proof(Record):
         return next((check.message for check in self.assertions.values() if not check.holds), None)
 
 
-def prove_sources(before: Files, after: Files, change: Change, parent_hash: str) -> Proof:
-    """`parent_hash` is the hash of the source that the new version's base link leads to."""
+def prove_sources(before: Files, after: Files, change: Change, parent_hash: str | None) -> Proof:
+    """`parent_hash` is the hash on record for the version that the new one will name as its base, if we know it."""
     manifest = build_manifest(before, after, whole=[edit.id for edit in change.edits])
     fault = effect_fault(after, change, manifest)
     names = ", ".join(dict.fromkeys(entry.name for entry in manifest))
@@ -68,9 +69,12 @@ def effect_fault(after: Files, change: Change, manifest: list[Entry]) -> Message
     for entry in rewritten:
         if entry.file not in change.writable:
             return say("{name} in {file} changed, and the plan did not name it.", name=entry.name, file=entry.file)
-    if all(entry.file in (SPEC_FILE, BOT_FILE) for entry in manifest):
-        return say("The rewrite left the game's code as it was, apart from comments and layout.")
-    return None
+    # Values that came with a rewrite are no sign that the rewrite was done.
+    return None if changes_the_game(manifest if change.mode == "deterministic" else rewritten) else SAME_CODE
+
+
+def changes_the_game(entries: list[Entry]) -> bool:
+    return any(entry.file not in (SPEC_FILE, BOT_FILE) for entry in entries)
 
 
 def has_value(files: Files, edit: Edit) -> bool:
@@ -99,7 +103,25 @@ def around(files: Files, edits: list[Edit]) -> list[bytes]:
     return [source[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
-def check_lineage(before: Files, parent_hash: str) -> Check:
-    if source_hash(before) != parent_hash:
-        return Check(holds=False, message=say("The new version does not lead back to the source that was changed."))
-    return Check(holds=True, message=say("The new version leads back to its base."))
+def check_lineage(before: Files, parent_hash: str | None) -> Check:
+    if parent_hash is None:
+        return Check(holds=True, message=say("The base is the source that was sent; no record of it is kept here."))
+    return lineage(source_hash(before) == parent_hash)
+
+
+def lineage(holds: bool) -> Check:
+    if holds:
+        return Check(holds=True, message=say("The new version leads back to its base."))
+    return Check(holds=False, message=say("The new version does not lead back to the source that was changed."))
+
+
+def prove_remake(before: Files, after: Files, *, remade_design: str, parent_design: str) -> Proof:
+    """A remake starts from a design and may write any file, so no file has to be untouched."""
+    manifest = build_manifest(before, after)
+    files = ", ".join(dict.fromkeys(entry.file for entry in manifest))
+    took_effect = Check(holds=False, message=SAME_CODE)
+    if changes_the_game(manifest):
+        took_effect = Check(holds=True, message=say("The change is in {names}, and nowhere else.", names=files))
+    return Proof(
+        manifest=manifest, assertions={"tookEffect": took_effect, "lineage": lineage(remade_design == parent_design)}
+    )

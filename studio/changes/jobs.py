@@ -2,7 +2,9 @@
 
 from typing import Any, Literal
 
-from harness.project import Files, source_hash
+from pydantic import Field
+
+from harness.project import Files
 from harness.verdict import Record
 from modify.change import Change
 from modify.graph import change_game
@@ -20,16 +22,25 @@ class ChangeRequest(Record):
     format: Literal[1] = 1
     files: Files
     change: Change
+    base_hash: str = Field("", description="For bare files: the sourceHash that was sent with them.")
 
 
-def change_request(files: Files, change: Change) -> dict[str, Any]:
+def change_request(files: Files, change: Change, base_hash: str = "") -> dict[str, Any]:
     """A change job's input."""
-    return ChangeRequest(files=files, change=change).model_dump(mode="json")
+    return ChangeRequest(files=files, change=change, base_hash=base_hash).model_dump(mode="json")
 
 
 def start_change(*, owner: User, base: Version, change: Change, words: str) -> Job:
     request = change_request(base.files, change)
     return submit(owner=owner, kind="change", input=request, words=words, game=base.game, base_version=base)
+
+
+def parent_hash(job: Job, request: ChangeRequest) -> str | None:
+    """A hash that we never gave out may have been made in any way, so it says nothing about the files."""
+    if job.base_version:
+        return job.base_version.source_hash
+    given_out = Version.objects.filter(game__owner=job.owner, source_hash=request.base_hash)
+    return request.base_hash if request.base_hash and given_out.exists() else None
 
 
 def run_change(attempt: Attempt) -> Ending:
@@ -38,8 +49,7 @@ def run_change(attempt: Attempt) -> Ending:
         request.files,
         request.change,
         attempt.context(),
-        # The job's base becomes the new version's. With none of ours, the base is the source that was sent.
-        parent_hash=base.source_hash if base else source_hash(request.files),
+        parent_hash=parent_hash(attempt.job, request),
         design=base.design if base else "",
     )
     result = {"format": 1, "proof": state.proof and state.proof.model_dump(mode="json")}

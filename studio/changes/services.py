@@ -8,7 +8,6 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import JsonValue
 
-from generation.state import Request
 from harness.messages import say
 from modify.change import Change, ChangeError, Edit
 from modify.checks import check_words, is_no_op
@@ -17,12 +16,12 @@ from modify.planning import MAX_EARLIER_TURNS, EarlierTurn, TurnResult, plan_cha
 from studio.accounts.models import User
 from studio.changes.jobs import start_change
 from studio.changes.models import Turn
+from studio.changes.remakes import start_remake
 from studio.games.models import Game, Version
 from studio.games.services import lineage
 from studio.jobs.calls import models_for
 from studio.jobs.limits import check_studio_open
 from studio.jobs.models import Controls, Job
-from studio.jobs.services import start_create
 from studio.refusals import Refused
 from studio.storable import storable
 
@@ -36,7 +35,7 @@ def propose(*, creator: User, base: Version, words: str) -> Turn:
     plan = plan_change(
         words,
         base.files,
-        models=models_for(creator),
+        models=models_for(creator, game=base.game),
         earlier=earlier_turns(creator, base),
         asset_origins=settings.ASSET_ORIGINS,
     )
@@ -152,10 +151,7 @@ def amend(turn: Turn, values: Mapping[str, JsonValue], intent: str | None) -> Pl
 def start(turn: Turn, plan: Plan) -> Job:
     base, change = turn.base, plan.change
     if change.category == "big-change":
-        request = Request(
-            idea=change.intent, earlier_design=base.design or base.game.idea or base.game.title, route="code"
-        )
-        job = start_create(owner=turn.creator, request=request, base_version=base)
+        job = start_remake(owner=turn.creator, base=base, intent=change.intent)
     else:
         job = start_change(owner=turn.creator, base=base, change=change, words=turn.words or plan.summary)
     turn.job = job

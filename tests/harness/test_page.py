@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from harness.chromium import find_browser
 from harness.page import CANVAS, game_page
 from harness.verdict import Replay
+from tests.support.samples import samples_of
 from tests.support.toy import toy
 
 EVENTS = "<script>events = []; onmessage = (event) => events.push(event.data)</script>"
@@ -85,7 +86,7 @@ def test_a_replay_on_the_real_clock_ends_in_the_view_of_the_stepped_run(browser,
 
 
 def test_touch_and_mouse_give_the_same_round(judge, judged):
-    by_mouse, by_touch = (judge.retrace(judged.bundle, replay_of(judged), run=run) for run in ("bot", "touch"))
+    by_mouse, by_touch = (samples_of(judge, judged.bundle, replay_of(judged), run) for run in ("bot", "touch"))
     assert by_touch[3].view["score"] > 5
     assert by_touch[:4] == by_mouse[:4]
 

@@ -1,5 +1,5 @@
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 from modify.change import ChangeError, Edit
 from modify.constants import read_constants
@@ -117,6 +117,14 @@ def test_an_upload_keeps_its_transparency_its_greys_and_the_way_up_that_the_came
     assert uploaded(picture_file(colour=0x8000, mode="I;16")).getpixel((0, 0)) == (128, 128, 128, 255)
 
 
+def test_an_upload_is_read_through_its_colour_profile_and_a_broken_profile_is_ignored():
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    red_is_green = srgb.replace(b"rXYZ", b"swap").replace(b"gXYZ", b"rXYZ").replace(b"swap", b"gXYZ")
+    for profile, seen in ((red_is_green, (0, 255, 0, 100)), (b"broken", (255, 0, 0, 100))):
+        content = picture_file(colour=(255, 0, 0, 100), mode="RGBA", icc_profile=profile)
+        assert uploaded(content).getpixel((0, 0)) == pytest.approx(seen, abs=2)
+
+
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
@@ -124,8 +132,9 @@ def test_an_upload_keeps_its_transparency_its_greys_and_the_way_up_that_the_came
         (picture_file()[:-40], "not a whole PNG"),
         (bytes(MAX_UPLOAD_BYTES + 1), "8 MB"),
         (picture_file((9000, 9000), 0, mode="1"), "64 million pixels"),
+        (picture_file(colour=(9, 9, 9, 0), mode="RGBA"), "wholly transparent"),
     ],
-    ids=["svg", "cut", "bytes", "pixels"],
+    ids=["svg", "cut", "bytes", "pixels", "invisible"],
 )
 def test_a_bad_upload_is_refused_by_name(content, reason):
     with pytest.raises(ChangeError, match=f"photo .*{reason}"):

@@ -12,7 +12,10 @@ from generation.starters import STARTERS
 from generation.store import MemoryStore
 from harness.judge import Judge
 from harness.project import source_hash
+from harness.verdict import Recording, Replay
 from modify.change import Change, Edit
+from modify.edits import apply_edits
+from modify.effects import NOT_REACHED, measure_effects
 from modify.graph import change_game
 from tests.support.changes import COMBO_LOGIC, COMBO_REPLY, GEMS, picture_file
 from tests.support.model import ScriptedModel
@@ -93,3 +96,32 @@ def test_a_rewrite_that_never_builds_gives_up(judge):
             judge, Change(category="behavior", intent="x", writable=["game-logic.js"]), models=model.models()
         )
     assert outcome.reason == "not_runnable" and "Math.random" in str(outcome.message)
+
+
+BRIEF_DRAWING = """
+  const sprite = new OffscreenCanvas(9, 9).getContext('2d'), unused = new OffscreenCanvas(9, 9).getContext('2d');
+  const glow = g.createLinearGradient(0, 0, 9, 9);
+  sprite.fillRect(0, 0, C.SPRITE, 9);
+  unused.fillRect(0, 0, C.UNUSED, 9);
+  glow.addColorStop(C.GLOW / 9, 'red');
+  if (Math.round(state.elapsedMs) === 3350) {
+    g.drawImage(sprite.canvas, 0, 0);
+    g.fillStyle = glow;
+    g.fill(new Path2D(`M0 0h${C.PATH}v9z`));
+  }
+  if (state.phase === 'gameover')"""
+
+
+def test_a_value_that_is_drawn_for_one_late_frame_is_seen_and_one_that_never_reaches_the_stage_is_not(judge):
+    names = ["SPRITE", "GLOW", "PATH", "UNUSED"]
+    files = GEMS | {
+        "core.js": GEMS["core.js"] + "".join(f"export const {name} = 1;\n" for name in names),
+        "render.js": GEMS["render.js"].replace("  if (state.phase === 'gameover')", BRIEF_DRAWING),
+    }
+    replay = Replay(seed=1, runs={"bot": Recording(frames=300, inputs=[[2, "press", 9, 9], [4, "release", 9, 9]])})
+    edits = [Edit(id=name, value=5) for name in names]
+
+    effects = measure_effects(judge, files, edits, judge.build(apply_edits(files, edits)), replay)
+
+    assert [(effect.seen_in, effect.frame) for effect in effects] == [("picture", 204)] * 3 + [(None, None)]
+    assert effects[3].message == NOT_REACHED

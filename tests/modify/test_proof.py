@@ -5,7 +5,7 @@ import pytest
 from harness.project import source_hash
 from modify.change import Change, Edit
 from modify.edits import apply_edits
-from modify.proof import prove_sources
+from modify.proof import prove_remake, prove_sources
 from tests.support.changes import COMBO_LOGIC, GEMS
 
 LONGER = Change(category="config", edits=[Edit(id="ROUND_MS", value=5000)])
@@ -72,3 +72,19 @@ def test_the_manifest_of_a_rewrite_names_the_function():
 )
 def test_a_rewrite_that_misses_its_target_is_caught(after, broken):
     assert failing(after, REWRITE) == broken
+
+
+def test_values_that_came_with_a_rewrite_do_not_stand_in_for_it():
+    change = REWRITE.model_copy(update={"edits": LONGER.edits})
+    assert failing(RIGHT, change) == {"tookEffect"}
+    assert failing(RIGHT | {"game-logic.js": COMBO_LOGIC}, change) == set()
+
+
+@pytest.mark.parametrize(
+    ("after", "design", "broken"),
+    [(RIGHT, "gems", set()), (GEMS, "gems", {"tookEffect"}), (RIGHT, "another game", {"lineage"})],
+    ids=["remade", "same game", "other design"],
+)
+def test_a_remake_must_differ_from_its_base_and_start_from_its_design(after, design, broken):
+    proof = prove_remake(GEMS, after, remade_design=design, parent_design="gems")
+    assert {name for name, check in proof.assertions.items() if not check.holds} == broken

@@ -1,6 +1,6 @@
 // The judge's eyes in the page. It boots the bundle, steps it and reports what it saw; the verdict is made in Python.
 // Only the debugger holds the object that `attach` returns, so the game has no path to it.
-import { add, hashText, includes, isArray, list, max, min, now, record, round, slice, stringify, toText } from './builtins.js';
+import { add, includes, isArray, list, max, min, now, record, round, slice, stringify, toText } from './builtins.js';
 import { watchCanvas } from './canvas.js';
 import { measure, standsOut } from './picture.js';
 import { findBadNumber, follow, isPhase, watchFor } from './view.js';
@@ -18,7 +18,7 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
   const canvas = watchCanvas(element, noteText);
   const seenTexts = record(), seenCalls = record(), seenPaths = record();
   let news = freshNews(), textCount = 0;
-  let frame = 0, view, phase, fault, engineHash = 0;
+  let frame = 0, view, phase, fault;
   let sampling = false, painted = false, workEndedAt = 0, paintEndedAt = 0;
   let debtMs = 0, framesInDebt = 0, paintingIsSlow = false, framesPainted = 0;
   let clockEndsAt = 0, framesShown = 0;
@@ -55,14 +55,9 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
     }
   }
 
-  function noteCall(name, argument) {
+  function noteCall(name) {
     if (!seenCalls[name]) add(news.calls, name);
     seenCalls[name] = true;
-    try {
-      engineHash = hashText(engineHash, name + stringify(argument));
-    } catch {
-      // An argument with a cycle is harmless to the engine.
-    }
   }
 
   function viewText() {
@@ -89,7 +84,6 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
     sample.frame = frame;
     sample.playing = phase === 'playing';
     sample.view = viewText();
-    sample.engine = engineHash;
     sample.things = list();
     for (let at = 0; at < stagePaths.length; at++) add(sample.things, sightings(picture, stagePaths[at]));
     add(news.samples, sample);
@@ -195,7 +189,7 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
     screenshot: () => canvas.screenshot(),
 
     restart(inputs) {
-      frame = engineHash = debtMs = framesInDebt = 0;
+      frame = debtMs = framesInDebt = 0;
       view = phase = fault = undefined;
       news = freshNews();
       canvas.setPainting(true);

@@ -11,6 +11,7 @@ from generation.starters.themes import THEMES
 from harness.literals import exported_values, read_literal
 from harness.syntax import parse
 from harness.verdict import Recording, Replay
+from tests.support.samples import samples_of
 from tests.support.starters import random_config
 
 # Start a round, keep the pointer down, and watch for a second and a half.
@@ -41,7 +42,7 @@ def test_every_field_changes_the_picture(judge, name):
 
     def pictures(**changes):
         bundle = judge.build(starter.project(starter.sample.model_copy(update=changes)))
-        return [moment.picture for moment in judge.retrace(bundle, OPENING)]
+        return [sample.picture for sample in samples_of(judge, bundle, OPENING)]
 
     unchanged = pictures()
     fields = [field for field in starter.config.model_fields if name == "clicker" or field not in KIT_FIELDS]

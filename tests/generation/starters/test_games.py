@@ -14,6 +14,7 @@ from harness.literals import exported_values
 from harness.spec import parse_spec
 from harness.syntax import parse
 from harness.verdict import Recording, Replay
+from tests.support.samples import samples_of
 from tests.support.starters import random_config
 
 EXAMPLES = {name: starter.example() for name, starter in STARTERS.items()}
@@ -58,8 +59,8 @@ def test_random_valid_settings_pass_the_gates_and_their_texts_are_drawn_whole(ju
 def views_after(judge, name, inputs, frames):
     """The views, twice a second, of a round that is started by a tap and then played by `inputs`."""
     recording = Recording(frames=frames, inputs=[[2, "press", 270, 480], [4, "release", 270, 480], *inputs])
-    moments = judge.retrace(judge.build(EXAMPLES[name]), Replay(seed=1, runs={"bot": recording}))
-    return [moment.view for moment in moments]
+    samples = samples_of(judge, judge.build(EXAMPLES[name]), Replay(seed=1, runs={"bot": recording}))
+    return [sample.view for sample in samples]
 
 
 def test_a_swipe_turns_the_snake(judge):
