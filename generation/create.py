@@ -73,7 +73,7 @@ class Creation:
 
 def check_request(request: Request, *, has_model: bool) -> None:
     """Raise ExplainedError for a request that cannot be run."""
-    if not request.idea.strip():
+    if not any(letter.isprintable() and letter != " " for letter in request.idea):
         raise ExplainedError(say("The idea is empty. Describe a game in a line, such as: a cat catches falling fish."))
     if len(request.idea) > MAX_IDEA_CHARS:
         raise ExplainedError(

@@ -104,7 +104,7 @@ def fill_starter(state: CreationState, context: Context) -> Move:
 
 def use_starter(state: CreationState, filled: Fill, theme: str) -> Move:
     state.files = filled.starter.project(filled.config)
-    state.fits_idea = filled.fits
+    state.fits_idea, state.stand_ins = filled.fits, list(filled.stand_ins)
     state.design = Design(
         title=filled.config.title,
         theme=theme[:MAX_THEME],

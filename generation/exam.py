@@ -35,6 +35,9 @@ def impose_exam(spec: PlaySpec) -> PlaySpec:
         if not (isinstance(spec.driver, SeekX) and spec.driver.player_path):
             raise SpecError(say('play-spec.json: the pointer steers, so controlCheck is needed, as in "player.x".'))
         control = required["control_check"] = ControlCheck.model_validate({"path": f"{spec.driver.player_path}.x"})
+    if control and not control.path.endswith(".x"):
+        # A bare number could echo the pointer while nothing on the stage follows it.
+        raise SpecError(say('play-spec.json: controlCheck.path must be the x of a drawn thing, as in "player.x".'))
     things = [*spec.visible, *aimed_at(spec), *owner(control.path if control else None)]
     if not things:
         raise SpecError(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
 from generation.context import Context
-from generation.llm import GatewayError, ModelError
+from generation.llm import GatewayError, ModelError, UnreadableReply
 from generation.outcome import Halt, Outcome, Reason
 from generation.progress import StepFinished, StepStarted
 from generation.store import Step
@@ -123,4 +123,5 @@ def outcome_of(error: HarnessError | ModelError) -> Outcome:
         return Outcome(reason=Reason.HARNESS_FAILED, message=error.message, infra=True)
     if isinstance(error, GatewayError):
         return Outcome(reason=error.code, message=error.message, infra=True, fatal=error.fatal)
-    return Outcome(reason=error.code, message=error.message)
+    # An empty or cut-off reply is no verdict on the game either.
+    return Outcome(reason=error.code, message=error.message, infra=isinstance(error, UnreadableReply))

@@ -72,6 +72,7 @@ def play_polished(state: CreationState, context: Context) -> Move:
         verdict, artifacts = loop.judge(state, context)
         attempt.step, attempt.failure = state.step, loop.failure_of(verdict, must_run=True)
     if not attempt.failure:
+        state.polished = True
         return Move("passed", loop.gate_count(verdict), artifacts)
     state.build = kept
     note = say("The polished game failed, so the one that passed is kept. {problem}", problem=attempt.failure.summary)

@@ -1,5 +1,6 @@
 """The verdict on a whole job: what was decided, and on what grounds."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
@@ -24,12 +25,24 @@ class Report(Record):
     reviewed: bool = Field(description="False means not reviewed, and such a game is never approved automatically.")
     findings: list[Finding]
     reasons: list[Message]
+    cautions: list[Message] = Field([], description="For the creator: how the game may differ from the idea.")
     round: Literal[0, 1]
     trace_id: str
     prompt_versions: dict[str, int]
     repairs: int
     panel: dict[str, Opinion]
     advice: list[str] = Field(description="What the soft check found. It never fails a game.")
+
+
+def cautions(state: CreationState) -> Iterator[Message]:
+    if state.stand_ins and state.fits_idea:
+        yield say(
+            "These pictures are the starter's own, as the idea names nothing with an emoji for their parts: {pictures}",
+            pictures=" ".join(state.stand_ins),
+        )
+    doubts = [opinion.notes for opinion in state.panel.values() if not opinion.matches_idea]
+    if doubts and not state.polished:
+        yield say("The player panel doubts that this is the game that was asked for. {notes}", notes=" ".join(doubts))
 
 
 def make_report(state: CreationState, outcome: Outcome, calls: list[Call]) -> Report:
@@ -47,6 +60,7 @@ def make_report(state: CreationState, outcome: Outcome, calls: list[Call]) -> Re
         reviewed=state.findings is not None,
         findings=state.findings or [],
         reasons=reasons,
+        cautions=list(cautions(state)),
         round=state.round,
         trace_id=state.request.trace_id,
         prompt_versions={call.prompt_id: call.prompt_version for call in calls},

@@ -102,5 +102,7 @@ class CreationState(LoopState):
     duplicate_of: str | None = None
     without_model: bool = False
     fits_idea: bool = True
+    stand_ins: list[str] = Field([], description="With no model: the pictures that are not the idea's own.")
     panel: dict[str, Opinion] = {}
+    polished: bool = Field(False, description="The build is newer than the one that the panel saw.")
     decision: Decision | None = None

@@ -36,7 +36,8 @@ def cast_parts(words: list[Word], starter: str, parts: list[str]) -> dict[str, W
     }
     cast: dict[str, Word] = {}
     spare = []
-    wanted = "hero" if "hero" in parts else main
+    # Also in a game that shows no hero: in "a grandma swats flies", the player must not swat the grandma.
+    wanted = "hero"
     for before, word in pairwise([Word("", 0, {}), *words]):
         is_verb = starter in (word.meanings.get("action"), word.meanings.get("loose"))
         asked = word.meanings.get("part", "place")

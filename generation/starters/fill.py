@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
-from generation.starters.casting import cast_parts, choose_pictures, natives, picture
+from generation.starters.casting import cast_parts, choose_pictures, face, natives, picture
 from generation.starters.catalog import STARTERS, Starter
 from generation.starters.config import MAX_LABEL, MAX_TAGLINE, MAX_TITLE, StarterConfig
 from generation.starters.themes import THEMES, ThemeName
@@ -35,6 +36,7 @@ class Fill:
     starter: Starter
     config: StarterConfig
     fits: bool  # False: no starter plays as the idea asks, and this one is only the nearest.
+    stand_ins: tuple[str, ...] = ()  # The pictures of the parts for which the idea's words gave none.
 
 
 def fill(idea: str, starter_id: str | None = None) -> Fill:
@@ -47,15 +49,21 @@ def fill(idea: str, starter_id: str | None = None) -> Fill:
     chinese = len(re.findall("[\u4e00-\u9fff]", idea)) > len(re.findall("[A-Za-z]+", idea)) / 2
     cast = cast_parts(words, starter.id, [part for part in PARTS if part in starter.config.model_fields])
     theme = choose_theme(words, cast) or starter.sample.theme
+    art = choose_art(words, starter, cast, theme)
     settings: dict[str, Any] = {
         "language": "zh" if chinese else "en",
         "theme": theme,
         "difficulty": first(words, "difficulty") or "normal",
         **choose_texts(idea, starter, cast, fits=fits, chinese=chinese),
-        **choose_art(words, starter, cast, theme),
+        **art,
         **(choose_numbers(idea, starter) if fits else {}),
     }
-    return Fill(starter, starter.config(**settings), fits)
+    return Fill(starter, starter.config(**settings), fits, stand_ins(words, art))
+
+
+def stand_ins(words: list[Word], art: dict[str, Any]) -> tuple[str, ...]:
+    named = [symbol for word in words for symbol in split_emoji(word.meanings.get("thing", ""))]
+    return tuple(symbol for symbol in art.get("faces", art.values()) if symbol not in (*named, *map(face, named)))
 
 
 def first(words: list[Word], kind: str) -> str | None:
@@ -64,6 +72,8 @@ def first(words: list[Word], kind: str) -> str | None:
 
 def choose_starter(words: list[Word]) -> tuple[Starter, bool]:
     """The strongest kind of cue decides, and among equals the earliest."""
+    forbidden = [word for before, word in pairwise(words) if negates(before, word)]
+    words = [word for word in words if word not in forbidden or "thing" in word.meanings]
     # A word for a thing, such as "fly" or "brick", is a weak sign of how the game is played.
     verbs_first = sorted(words, key=lambda word: "thing" in word.meanings and word.meanings.get("loose") != "snake")
     strengths = {"other": False, "name": True, "action": True, "loose": bool(first(words, "thing")), "hint": False}
@@ -71,6 +81,11 @@ def choose_starter(words: list[Word]) -> tuple[Starter, bool]:
         if found := first(verbs_first, kind):
             return STARTERS[found], fits
     return STARTERS["catcher"], False
+
+
+def negates(word: Word, after: Word) -> bool:
+    """As in "do not shoot", which asks for no shooting game."""
+    return word.meanings.get("part") == "negation" and after.start - word.start <= len(word.text) + 1
 
 
 def choose_theme(words: list[Word], cast: dict[str, Word]) -> ThemeName | None:

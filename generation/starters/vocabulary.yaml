@@ -186,6 +186,7 @@ things:
   🌍: earth 地球
   🪦: tombstone gravestone
   🛵: scooter
+  🚲: 骑车 单车
   🍓: berry
   🌙: moon 月亮
   ⭐: 星

@@ -10,7 +10,7 @@ from generation.progress import Event, StepFinished, StepStarted
 from generation.starters import STARTERS
 from generation.state import Request
 from generation.store import BUNDLE
-from harness.messages import ExplainedError, say
+from harness.messages import ExplainedError, Message, say
 from harness.page import game_page
 from harness.project import is_project_file, write_project
 from harness.verdict import SHOTS
@@ -96,6 +96,7 @@ def summarise(job: "Job", folder: Path | None) -> dict[str, Any]:
         "out": folder and str(folder),
         **{key: job.result.get(key) for key in ("title", "route", "starter", "withoutModel", "fitsIdea")},
         **{key: report.get(key) for key in ("reviewed", "repairs")},
+        "cautions": [str(Message.model_validate(caution)) for caution in report.get("cautions", [])],
         "gates": (report.get("playReport") or {}).get("gates", {}),
         "calls": job.call_count,
         "tokens": job.tokens,
@@ -117,6 +118,8 @@ def describe(summary: dict[str, Any]) -> str:
         lines.append(
             f"No starter plays as the idea asks; this {STARTERS[summary['starter']].name} is only the nearest."
         )
+    if summary["pass"]:
+        lines += summary["cautions"]
     if summary["calls"]:
         cost = "unknown" if summary["costDollars"] is None else f"${summary['costDollars']:.4f}"
         lines.append(f"Model calls: {summary['calls']}. Tokens: {summary['tokens']}. Cost: {cost}.")

@@ -12,7 +12,7 @@ from tests.support.replies import GAME, SHIP, SPEC, code_route, design_reply, fi
 
 LOGIC = GAME["game-logic.js"]
 MENDED = files_reply({"game-logic.js": LOGIC}, "A tap on nothing threw.")
-FIX_WANTED = {**SHIP, "score": 4, "verdict": "fix", "fix": "Call it Party Pop."}
+FIX_WANTED = {**SHIP, "score": 4, "matchesIdea": False, "verdict": "fix", "fix": "Call it Party Pop."}
 
 
 def with_logic(first_line):
@@ -129,6 +129,12 @@ def test_broken_characters_in_any_reply_end_the_job_cleanly(create, junk):
     assert run.creation.report.model_dump_json() and all(step.model_dump_json() for step in run.store.steps)
 
 
+def test_an_empty_reply_is_no_verdict_on_the_game(create):
+    run = create(code_route(code="<think>Let me see"))
+
+    assert (run.outcome.reason, run.creation.report.decision) == ("unreadable_reply", "infra")
+
+
 def test_the_designs_example_and_the_imposed_exam_reach_the_coder(create):
     lax = {"driver": SPEC["driver"], "expectLatch": False}
 
@@ -169,7 +175,7 @@ def test_a_fix_from_the_panel_buys_one_round(create):
 
     assert run.path[-4:] == ["panel", "polish", "play_polished", "decide"]
     assert "Party Pop" in run.creation.judgement.verdict.texts
-    assert run.outcome.succeeded and run.creation.report.repairs == 0
+    assert run.outcome.succeeded and (run.creation.report.repairs, run.creation.report.cautions) == (0, [])
 
 
 @pytest.mark.parametrize(
@@ -187,6 +193,7 @@ def test_the_build_that_passed_is_kept_whatever_the_panel_does(create, trouble):
     assert run.outcome.succeeded
     assert run.creation.files["game-logic.js"] == LOGIC
     assert run.creation.judgement.verdict.passed
+    assert ("panel doubts" in str(run.creation.report.cautions)) == ("polish" in trouble)
 
 
 def test_a_limit_ends_the_job_but_not_one_that_has_passed(create):

@@ -47,7 +47,12 @@ def test_code_sets_the_exam_whatever_the_model_asks_for(given, visible):
 
 @pytest.mark.parametrize(
     ("given", "missing"),
-    [({}, "driver"), ({"driver": FULL["driver"]}, "controlCheck"), ({"driver": {"type": "policy"}}, "visible")],
+    [
+        ({}, "driver"),
+        ({"driver": FULL["driver"]}, "controlCheck"),
+        ({"driver": {"type": "policy"}}, "visible"),
+        (FULL | {"controlCheck": {"path": "pointerX"}}, "x of a drawn thing"),
+    ],
 )
 def test_what_code_cannot_derive_is_asked_of_the_designer(given, missing):
     with pytest.raises(SpecError, match=missing):

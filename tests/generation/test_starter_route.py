@@ -32,6 +32,12 @@ def test_a_named_starter_is_used_with_no_model_too(create):
     assert (run.creation.state.design.starter, run.outcome.succeeded) == ("clicker", True)
 
 
+def test_with_no_model_default_art_is_owned_up_to(create):
+    [caution] = create(None, idea="pop 5 zeppelins, not crabs").creation.report.cautions
+
+    assert str(caution).endswith("for their parts: 💎")
+
+
 @pytest.mark.parametrize(
     ("reply", "error"),
     [
@@ -83,7 +89,7 @@ def test_a_starter_that_is_not_runnable_is_played_once_more_and_killed(create, r
 @pytest.mark.parametrize(
     ("request_", "said"),
     [
-        (Request(idea=" \n"), "empty"),
+        (Request(idea=" \n\u200b\u3000"), "empty"),
         (Request(idea="鱼" * 2001), "limit is 2000"),
         (Request(idea="x", starter="chess"), "no starter chess"),
         (Request(idea="x", route="code"), "needs a model"),

@@ -21,6 +21,9 @@ WORDS = [word.replace("_", " ") for _, _, words in entries() for word in words.s
         ("用篮子接苹果，不要接螃蟹", "catcher", {"hero": "🧺", "item": "🍎", "hazard": "🦀"}),
         ("pop 10 soap bubbles in 20 seconds", "clicker", {"item": "🫧", "target": 10, "round_seconds": 20}),
         ("tap 500 ghosts, not pumpkins", "clicker", {"hazard": "🎃", "target": 30, "score_label": "Ghosts"}),
+        ("a grandma swats mosquitoes", "clicker", {"item": "🦟"}),
+        ("猫抓老鼠", "clicker", {"item": "🐁"}),
+        ("do not shoot, just catch pears", "catcher", {"item": "🍐"}),
         ("打地鼠", "clicker", {"item": "🐹"}),
         ("兔子躲避狐狸，收集胡萝卜", "dodge", {"hero": "🐰", "hazard": "🦊", "item": "🥕"}),
         ("a hard game called “Rocks!”: dodge comets", "dodge", {"title": "Rocks!", "difficulty": "hard"}),
@@ -65,6 +68,19 @@ def test_a_named_starter_takes_the_ideas_art_but_does_not_claim_to_fit():
     filled = fill("a cat catches falling fish", "runner")
 
     assert (filled.starter.id, filled.fits, filled.config.hero) == ("runner", False, "🐈")
+
+
+@pytest.mark.parametrize(
+    ("idea", "stand_ins"),
+    [
+        ("a cat catches fish and avoids crabs", ()),
+        ("a capybara catches fish and avoids crabs", ("🐠",)),
+        ("水豚接住西瓜", ("💣", "🐱")),
+        ("memory game with animals", ()),
+    ],
+)
+def test_pictures_that_the_idea_did_not_give_are_named(idea, stand_ins):
+    assert fill(idea).stand_ins == stand_ins
 
 
 @settings(max_examples=200)

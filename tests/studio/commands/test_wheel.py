@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import zipfile
+from urllib.request import Request
 
 from tests.support.model import ScriptedModel
 from tests.support.replies import starter_route
@@ -21,5 +22,7 @@ def test_the_wheel_holds_all_that_the_main_job_needs(tmp_path):
     assert made.returncode == 0, made.stderr
 
     with serving(env, cwd=tmp_path) as studio:
-        assert b'type="password"' in direct.open(studio.url).read()
+        page = direct.open(Request(studio.url, headers={"Accept-Language": "zh-CN"})).read().decode()
+        assert 'type="password"' in page and "跳到" in page and "<svg" in page
+        assert direct.open(f"{studio.url}/static/fonts/Figtree%5Bwght%5D.ttf").status == 200
         assert direct.open(f"{studio.url}/static/js/studio.js").read() == (ROOT / "static/js/studio.js").read_bytes()
