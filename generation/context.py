@@ -1,6 +1,7 @@
 """What a run is given from outside."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from generation.design import Design
@@ -25,6 +26,8 @@ class Context:
     progress: Progress = lambda event: None
     # For batches. Returns the title of another job's near-duplicate design, or else notes this one as taken.
     claim_design: Callable[[Design], str | None] = lambda design: None
+    # Entered once a game is built and left after its verdict, so that some runs can be made to give way to others.
+    play_turn: Callable[[], AbstractContextManager[object]] = nullcontext
 
     def need_models(self) -> Models:
         if self.models is None:

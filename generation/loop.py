@@ -1,5 +1,6 @@
 """Build, play and repair: the loop that creating a game and changing one share."""
 
+from contextlib import ExitStack
 from typing import TypeVar
 
 from generation.context import Context
@@ -16,7 +17,7 @@ from generation.state import Attempt, Build, Failure, LoopState
 from generation.store import BUNDLE
 from harness.messages import Message, say
 from harness.validate import InvalidGame
-from harness.verdict import GATE_NAMES, Verdict
+from harness.verdict import GATE_NAMES, Stage, Verdict
 
 L = TypeVar("L", bound=LoopState)
 
@@ -61,12 +62,19 @@ def play(state: LoopState, context: Context) -> Move:
 
 def judge(state: LoopState, context: Context) -> tuple[Verdict, dict[str, bytes]]:
     """Have the files played. The step that calls this must store the artifacts."""
-    judgement = context.judge.judge(
-        state.files,
-        seed=state.seed,
-        on_gate=lambda letter, gate: context.progress(GateJudged(letter, gate)),
-        on_shot=lambda name, png: context.progress(ShotTaken(name, png)),
-    )
+    with ExitStack() as turn:
+
+        def wait_to_play(stage: Stage) -> None:
+            if stage == "play":
+                turn.enter_context(context.play_turn())
+
+        judgement = context.judge.judge(
+            state.files,
+            seed=state.seed,
+            on_stage=wait_to_play,
+            on_gate=lambda letter, gate: context.progress(GateJudged(letter, gate)),
+            on_shot=lambda name, png: context.progress(ShotTaken(name, png)),
+        )
     artifacts = judgement.evidence | ({BUNDLE: judgement.bundle.encode()} if judgement.bundle else {})
     state.build = Build(step=state.step, files=state.files, verdict=judgement.verdict, artifacts=list(artifacts))
     return judgement.verdict, artifacts

@@ -49,7 +49,7 @@ class GameQuerySet(models.QuerySet["Game"]):
 
 
 class Game(models.Model):
-    """A deleted game keeps its rows, because other games descend from its versions."""
+    """A deleted game keeps its rows, because other games descend from its versions; `studio.erasure` empties them."""
 
     owner = models.ForeignKey(User, models.PROTECT, related_name="games")
     title = models.CharField(max_length=MAX_TITLE_CHARS)
@@ -58,7 +58,8 @@ class Game(models.Model):
     published = models.ForeignKey("Version", models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True)
-    deleted_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True, db_index=True)
+    erased_at = models.DateTimeField(null=True)
 
     objects = GameQuerySet.as_manager()
 
@@ -92,7 +93,7 @@ class Version(models.Model):
     number = models.PositiveIntegerField()
     base_version = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
     build = models.ForeignKey(Build, models.PROTECT, related_name="versions")
-    source_hash = models.CharField(max_length=64)
+    source_hash = models.CharField(max_length=64, db_index=True)
     origin = models.CharField(max_length=10, choices=Origin)
     created_at = models.DateTimeField(auto_now_add=True)
     words = models.TextField(blank=True, help_text="The idea or the change that was asked for.")

@@ -82,7 +82,7 @@ def rename_game(*, game: Game, title: str) -> None:
 
 
 def delete_game(*, game: Game) -> None:
-    """Hide the game from everyone and unpublish it. Its remixes stay whole."""
+    """Hide the game from everyone and unpublish it. The workers then stop its jobs and erase it."""
     game.deleted_at, game.published = timezone.now(), None
     game.save(update_fields=["deleted_at", "published"])
 

@@ -11,3 +11,4 @@ class JobsConfig(AppConfig):
         hooks.register_kind("check", "studio.jobs.kinds.run_check")
         hooks.run_beside_workers("studio.jobs.upkeep.sweep_forever")
         hooks.run_beside_workers("studio.jobs.upkeep.tidy_forever")
+        hooks.run_beside_workers("studio.erasure.erase_forever")

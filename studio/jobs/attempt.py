@@ -3,8 +3,8 @@
 import base64
 import json
 import threading
-from collections.abc import Mapping
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.db import transaction
@@ -21,6 +21,9 @@ from studio.jobs.models import Job, Step
 from studio.judging import shared_judge
 from studio.storable import storable
 
+# The judge plays one game at a time. Background jobs queue here instead, so a person waits behind one of them at most.
+background_play = threading.Lock()
+
 
 class Superseded(Exception):
     """The job was cancelled, ran out of time, or has gone to a newer attempt."""
@@ -36,7 +39,13 @@ class Attempt:
         self._text = ""
 
     def context(self, *, turn: Turn = nullcontext, **extras: Any) -> Context:
-        return Context(self.models(turn=turn), shared_judge(), self, self.progress, **extras)
+        return Context(self.models(turn=turn), shared_judge(), self, self.progress, play_turn=self.play_turn, **extras)
+
+    @contextmanager
+    def play_turn(self) -> Iterator[None]:
+        with background_play if self.job.queue == Job.Queue.BACKGROUND else nullcontext():
+            self.check()
+            yield
 
     def models(self, *, turn: Turn = nullcontext) -> Models | None:
         """Calls that ended in a step that never did are answered from their record, not paid for again."""

@@ -14,6 +14,7 @@ from django.db.models import F
 from generation.llm import Call, Gateway, GatewayError, Limits, Models, ModelSetupError, load_gateway
 from harness.messages import say
 from studio.accounts.models import User
+from studio.games.models import Game
 from studio.jobs.limits import check_spending_cap
 from studio.jobs.models import Controls, Job, ModelCall
 from studio.refusals import Refused
@@ -52,10 +53,13 @@ def check_model(choice: str) -> None:
 
 
 @transaction.atomic
-def record_call(call: Call, *, owner: User, job: Job | None = None, step_number: int | None = None) -> None:
+def record_call(
+    call: Call, *, owner: User, job: Job | None = None, step_number: int | None = None, game: Game | None = None
+) -> None:
     ModelCall.objects.create(
         owner=owner,
         job=job,
+        game=game,
         step_number=step_number,
         role=call.role,
         model=call.model,
@@ -80,12 +84,16 @@ def record_call(call: Call, *, owner: User, job: Job | None = None, step_number:
 def models_for(
     owner: User,
     *,
+    game: Game | None = None,
     calls: int | None = None,
     dollars: float | None = None,
     turn: Turn = nullcontext,
     **options: Any,
 ) -> Models | None:
-    """Models whose calls are stored under `owner` and stop at the studio's cap. `options` go to `Models`."""
+    """Models whose calls are stored under `owner` and stop at the studio's cap. `options` go to `Models`.
+
+    Outside a job, name the `game` that they are asked about, so that the calls are erased with it.
+    """
     if (configured := gateway()) is None:
         return None
     home_thread = threading.current_thread()
@@ -109,5 +117,5 @@ def models_for(
         dollars=settings.JOB_MAX_DOLLARS if dollars is None else dollars,
         seconds=settings.JOB_MAX_SECONDS,
     )
-    options.setdefault("record", lambda call: record_call(call, owner=owner))
+    options.setdefault("record", lambda call: record_call(call, owner=owner, game=game))
     return Models(configured, limits=limits, turn=capped_turn, **options)

@@ -154,6 +154,7 @@ class ModelCall(models.Model):
 
     owner = models.ForeignKey(User, models.PROTECT, related_name="calls")
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="calls")
+    game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+", help_text="What a plan was about.")
     step_number = models.PositiveIntegerField(null=True, help_text="Null if it ended after its attempt lost the job.")
     created_at = models.DateTimeField(auto_now_add=True)
     role = models.CharField(max_length=20)

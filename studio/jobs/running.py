@@ -89,6 +89,9 @@ def run_job(job_id: int, *, watch: Progress = lambda event: None) -> bool:
         logger.info("%s began attempt %s", job, job.attempt)
         if ending := work(attempt):
             lifecycle.end(lifecycle.held_by(job), ending)
+            if ending.draft and ending.draft.build.pk is None:
+                # The job was lost at the last moment, so no row leads to these files.
+                ending.draft.build.delete_evidence()
     return True
 
 

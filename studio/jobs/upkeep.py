@@ -6,9 +6,11 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib.sessions.backends.db import SessionStore
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from redis import RedisError
 
+from studio.games.models import Game
 from studio.jobs import lifecycle
 from studio.jobs.lifecycle import Ending
 from studio.jobs.models import Controls, Job, Step
@@ -20,9 +22,13 @@ TIDY_SECONDS = 3600
 
 
 def recover_jobs() -> None:
-    """End what is past its deadline, and take jobs back from workers that died or stalled."""
-    for job_id in list(Job.objects.active().filter(deadline__lt=timezone.now()).values_list("id", flat=True)):
-        lifecycle.end(Job.objects.filter(pk=job_id), Ending(lifecycle.PAST_DEADLINE))
+    """End the jobs that nobody wants any more, and take jobs back from workers that died or stalled."""
+    for unwanted, outcome in (
+        (Q(deadline__lt=timezone.now()), lifecycle.PAST_DEADLINE),
+        (Exists(Game.objects.filter(pk=OuterRef("game")).exclude(deleted_at=None)), lifecycle.GAME_DELETED),
+    ):
+        for job_id in list(Job.objects.active().filter(unwanted).values_list("id", flat=True)):
+            lifecycle.end(Job.objects.filter(pk=job_id), Ending(outcome))
     for job in Job.objects.light().filter(lifecycle.unattended(), status=Job.Status.RUNNING):
         abandoned = lifecycle.held_by(job).filter(lifecycle.unattended())
         if job.lost_attempts + 1 >= lifecycle.MAX_LOST_ATTEMPTS:

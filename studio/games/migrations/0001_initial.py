@@ -37,7 +37,8 @@ class Migration(migrations.Migration):
                 ('idea', models.TextField(blank=True)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('updated_at', models.DateTimeField(auto_now=True)),
-                ('deleted_at', models.DateTimeField(null=True)),
+                ('deleted_at', models.DateTimeField(db_index=True, null=True)),
+                ('erased_at', models.DateTimeField(null=True)),
                 ('owner', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='games', to=settings.AUTH_USER_MODEL)),
             ],
         ),
@@ -46,7 +47,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.PositiveIntegerField()),
-                ('source_hash', models.CharField(max_length=64)),
+                ('source_hash', models.CharField(db_index=True, max_length=64)),
                 ('origin', models.CharField(choices=[('create', 'Create'), ('change', 'Change'), ('remake', 'Remake'), ('edit', 'Edit'), ('import', 'Import'), ('remix', 'Remix')], max_length=10)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('words', models.TextField(blank=True, help_text='The idea or the change that was asked for.')),

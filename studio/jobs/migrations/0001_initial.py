@@ -79,6 +79,7 @@ class Migration(migrations.Migration):
                 ('duration_ms', models.PositiveIntegerField()),
                 ('status', models.CharField(max_length=10)),
                 ('call_json', models.JSONField()),
+                ('game', models.ForeignKey(help_text='What a plan was about.', null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='games.game')),
                 ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='calls', to='jobs.job')),
                 ('owner', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='calls', to=settings.AUTH_USER_MODEL)),
             ],

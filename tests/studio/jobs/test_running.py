@@ -1,6 +1,7 @@
 import logging
 import threading
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
@@ -8,11 +9,12 @@ from django.db import connection
 from django.utils import timezone
 
 from generation.examples import kit
-from generation.progress import StepStarted
+from generation.progress import ShotTaken, StepStarted
 from generation.state import Request
 from studio.games.models import Game, Version
 from studio.games.services import delete_game
 from studio.jobs import hooks
+from studio.jobs.attempt import background_play
 from studio.jobs.lifecycle import MAX_LOST_ATTEMPTS, claim
 from studio.jobs.limits import allowance, spending
 from studio.jobs.models import Controls, Job
@@ -248,13 +250,32 @@ def test_an_edit_becomes_a_version_only_through_the_gates(creator, make_version)
     )
 
 
+@pytest.mark.parametrize("background", [True, False])
+def test_only_background_jobs_queue_for_their_turn_to_play(creator, background):
+    job = start_create(owner=creator, request=Request(idea="pop 5 balloons"), terms=Terms(background=background))
+    held = set()
+
+    def look_and_stop(event):
+        if isinstance(event, ShotTaken):
+            held.add(background_play.locked())
+            raise Killed
+
+    with pytest.raises(Killed):
+        run(job, watch=look_and_stop)
+
+    assert (held, background_play.locked()) == ({background}, False)
+
+
 def test_a_game_deleted_meanwhile_gets_no_version(creator, make_version):
     base = make_version(creator)
     job = start_check(owner=creator, files=WHOLE, base_version=base)
+    storage = Path(default_storage.location)
+    before = set(storage.rglob("verdict.json"))
 
     run(job, watch=lambda event: isinstance(event, StepStarted) and delete_game(game=base.game))
 
     assert (job.status, Version.objects.count()) == ("cancelled", 1)
+    assert set(storage.rglob("verdict.json")) - before == {storage / job.steps.get().evidence_folder / "verdict.json"}
 
 
 def test_a_failed_jobs_evidence_goes_after_the_retention_period(creator, make_version):

@@ -1,0 +1,95 @@
+from datetime import timedelta
+
+import pytest
+from django.apps import apps
+from django.core.files.storage import default_storage
+from django.urls import reverse
+from django.utils import timezone
+
+from generation.state import Request
+from studio.changes.services import propose
+from studio.erasure import erase_deleted_games
+from studio.gallery.publishing import approve, request_publishing
+from studio.games.models import Build, Game
+from studio.games.services import delete_game, remix_game
+from studio.jobs.limits import allowance, spending
+from studio.jobs.models import Job, Step
+from studio.jobs.services import retry_job, start_check, start_create
+from studio.jobs.upkeep import recover_jobs
+from studio.refusals import Refused
+from tests.support.changes import value_plan
+from tests.support.model import refusal
+from tests.support.replies import CLEAN, fill_reply, starter_route
+
+
+def later():
+    long_ago = timezone.now() - timedelta(hours=1)
+    Game.objects.exclude(deleted_at=None).update(deleted_at=long_ago)
+    Job.objects.exclude(finished_at=None).update(finished_at=long_ago)
+    erase_deleted_games()
+
+
+def tables_holding(word):
+    return {model.__name__ for model in apps.get_models() if word in str(list(model._default_manager.values()))}
+
+
+def stored_files():
+    rows = [*Build.objects.all(), *Step.objects.all()]
+    return [f"{row.evidence_folder}/{name}" for row in rows for name in row.evidence_names]
+
+
+def test_only_the_accounts_and_the_audit_log_outlast_a_deleted_game(creator, admin, use_model, run_jobs, client):
+    script = starter_route(fill=fill_reply(title="Zebra Pop"), review=[refusal(401, "bad key"), CLEAN])
+    use_model(script | {"plan": value_plan("TITLE", "Zebra Party"), "review-version": CLEAN})
+    failed = start_create(owner=creator, request=Request(idea="pop Zebra balloons", route="starter"))
+    run_jobs()
+    retry_job(job=Job.objects.get())
+    run_jobs()
+    game = Game.objects.get()
+    propose(creator=creator, base=game.head, words="call it Zebra Party")
+    approve(submission=request_publishing(version=game.head, by=creator, inline=True), by=admin)
+    files, accounts = stored_files(), (spending(), allowance(creator))
+    assert tables_holding("Zebra") >= {"Build", "Game", "Job", "Listing", "ModelCall", "Step", "Turn", "Version"}
+
+    delete_game(game=game)
+    later()
+
+    assert tables_holding("Zebra") == {"AuditEntry"}
+    assert files and not any(map(default_storage.exists, files))
+    assert (spending(), allowance(creator)) == accounts
+    with pytest.raises(Refused, match="deleted"):
+        retry_job(job=Job.objects.get(pk=failed.pk))
+    client.force_login(admin)
+    for job in Job.objects.all():
+        for page in ("web:job", "desk:job"):
+            assert client.get(reverse(page, args=[job.pk])).status_code == 200
+
+
+def test_a_remix_keeps_its_build_until_it_is_deleted_too(creator, other_creator, make_version, played):
+    original = make_version(creator).game
+    original.published = make_version(creator, base=original.head)
+    remix = remix_game(creator=other_creator, game=original)
+
+    delete_game(game=original)
+    later()
+
+    kept = Build.objects.exclude(bundle="").get()
+    assert (kept, kept.files, kept.all_evidence()) == (remix.head.build, played[0], played[1].evidence)
+
+    delete_game(game=remix)
+    later()
+
+    assert not Build.objects.exclude(bundle="").exists()
+
+
+def test_a_deleted_games_jobs_are_stopped_before_it_is_erased(creator, make_version):
+    version = make_version(creator)
+    start_check(owner=creator, files=version.files, base_version=version)
+
+    delete_game(game=version.game)
+    later()
+    assert Game.objects.get().erased_at is None
+
+    recover_jobs()
+    later()
+    assert (Job.objects.get().status, Job.objects.get().input) == ("cancelled", {})
