@@ -6,7 +6,7 @@ which takes about 2 GB of disk. Its model is scripted and answers at once. The e
 
 import argparse
 import gzip
-import http.client
+import itertools
 import json
 import os
 import secrets
@@ -15,22 +15,24 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
 
+import httpx2
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from websockets.sync.client import connect
 
+from bench.load import KEY, backend_settings
 from generation.starters import STARTERS
 from harness.judge import Judge
 from studio.startup import set_up_django
 from tests.support.changes import value_plan
 from tests.support.model import ScriptedModel
+from tests.support.receiver import Receiver
 from tests.support.replies import CLEAN, code_route, starter_route
 from tests.support.servers import ROOT, clean_environment, free_port, is_healthy, started, wait_until
 
@@ -52,16 +54,17 @@ class Door:
             "Cookie": f"sessionid={self.client.cookies['sessionid'].value}; csrftoken={csrf}",
             "X-CSRFToken": csrf,
         }
+        self.http = httpx2.Client(base_url=url, headers=self.headers, timeout=120, trust_env=False)
 
-    def send(self, path, *, form=None, body=None):
-        payload = urlencode(form) if form is not None else body and json.dumps(body)
-        kind = "application/json" if body else "application/x-www-form-urlencoded"
-        with closing(http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=120)) as link:
-            link.request("GET" if payload is None else "POST", path, payload, self.headers | {"Content-Type": kind})
-            response = link.getresponse()
-            content = response.read()
-        assert response.status < (300 if payload is None else 400), (path, response.status, content[:300])
-        return content
+    def send(self, path, *, form=None, body=None, files=None):
+        method = "GET" if form is None and body is None and files is None else "POST"
+        response = self.http.request(method, path, data=form, json=body, files=files)
+        assert response.status_code < (300 if method == "GET" else 400), (
+            path,
+            response.status_code,
+            response.text[:300],
+        )
+        return response.content
 
     def queries(self, path):
         with CaptureQueriesContext(connection) as captured:
@@ -151,6 +154,11 @@ def time_reads(stock, creator, admin, samples):
         yield f"socket: a finished job, {name}", p95_ms(replay, samples), PAGE_MS, None
 
 
+def verdicts_ms(job):
+    assert job.status == "succeeded", job.message
+    return sum(step.verdict.wall_ms for step in job.steps.all() if step.verdict)
+
+
 def time_jobs(stock, door, samples):
     """From the request to the socket's last event, less the verdicts. The scripted model's time is left in."""
 
@@ -165,21 +173,56 @@ def time_jobs(stock, door, samples):
             door.follow(f"/ws/jobs/{jobs.first().pk}/")
 
         total = elapsed_ms(run)
-        job = jobs.first()
-        assert job.status == "succeeded", job.message
-        return total - sum(step.verdict.wall_ms for step in job.steps.all() if step.verdict)
+        return total - verdicts_ms(jobs.first())
 
-    jobs = stock.creator.jobs.light().order_by("-pk")
+    def publish():
+        version_id = jobs.filter(kind="create")[next(unpublished)].version_id
+        door.send(f"/api/v1/versions/{version_id}/publish", body={})
+
+    jobs, unpublished = stock.creator.jobs.light().order_by("-pk"), itertools.count()
+    archive = {"archive": ("game.zip", door.send(reverse("web:download_zip", args=[stock.head.pk])))}
     starts = {
         "page: create, starter": partial(door.send, "/", form={"idea": "pop balloons", "route": "starter"}),
         "page: create, code": partial(door.send, "/", form={"idea": "pop balloons", "route": "code"}),
         "API: create, starter": partial(door.send, "/api/v1/jobs", body={"idea": "pop balloons", "route": "starter"}),
         "API: plan and change a value": change,
+        "page: import a ZIP": partial(door.send, reverse("web:import"), files=archive),
+        "API: review for publishing": publish,
     }
     for name, start in starts.items():
         yield f"job, {name}", statistics.median(overhead_ms(start) for _ in range(samples)), JOB_MS, None
     plan = partial(door.send, reverse("changes:plan", args=[stock.head.pk]), form={"words": "slower"})
     yield "page: plan a change in words", statistics.median(elapsed_ms(plan) for _ in range(3)), JOB_MS, None
+
+
+def time_backend(stock, url, receiver, samples):
+    """From the order to its callback, less the verdicts."""
+    from studio.jobs.models import Job
+
+    http = httpx2.Client(base_url=url, headers={"Authorization": f"Bearer {KEY}"}, timeout=120, trust_env=False)
+    source = {"sourceProject": {"files": stock.head.files}}
+
+    def overhead_ms(order):
+        before, trace_id = len(receiver.received), secrets.token_hex()
+        order = order | {"traceId": trace_id, "callback": {"target": f"{receiver.origin}/done"}}
+        start = time.perf_counter()
+        http.post("/generate", json=order).raise_for_status()
+        wait_until(lambda: len(receiver.received) > before, what="the callback")
+        total = (time.perf_counter() - start) * 1000
+        return total - verdicts_ms(Job.objects.get(trace_id=trace_id))
+
+    patch = {"target": {"kind": "config", "id": "DRIFT_SPEED"}, "payload": {"value": 30}}
+    orders = {
+        "create, code": {"brief": "pop balloons"},
+        "change a value": source | {"modifyMode": "deterministic", "baseVersionId": 1, "modifyPatch": patch},
+    }
+    for name, order in orders.items():
+        yield f"job, backend: {name}", statistics.median(overhead_ms(order) for _ in range(samples)), JOB_MS, None
+
+    def classify():
+        http.post("/classify", json=source | {"rawText": "slower"}).raise_for_status()
+
+    yield "backend: classify", statistics.median(elapsed_ms(classify) for _ in range(samples)), JOB_MS, None
 
 
 def time_commands(folder, samples):
@@ -216,7 +259,7 @@ def serve(stack, log):
     return url, (time.perf_counter() - start) * 1000
 
 
-def measure(options, folder, log):
+def measure(options, folder, log, receiver):
     """For the small and then the large data: (milliseconds, target, queries) by feature."""
     from bench.stock import Stock
 
@@ -234,6 +277,7 @@ def measure(options, folder, log):
                 rows += time_reads(stock, creator, admin, options.samples)
             if "jobs" in options.parts:
                 rows += time_jobs(stock, creator, max(1, options.samples // 8))
+                rows += time_backend(stock, url, receiver, max(1, options.samples // 8))
         if "commands" in options.parts:
             rows += time_commands(folder, max(1, options.samples // 8))
         yield {name: figures for name, *figures in rows}
@@ -277,13 +321,18 @@ def main():
     misses = 0
     if set(options.parts) != {"bundles"}:
         script = code_route() | starter_route() | {"review-version": CLEAN, "plan": value_plan("DRIFT_SPEED", 20)}
-        with tempfile.TemporaryDirectory(prefix="ninegate-doors-") as folder, ScriptedModel(script) as model:
-            environment = clean_environment(folder, DJANGO_SETTINGS_MODULE="studio.settings", **model.environment)
+        with (
+            tempfile.TemporaryDirectory(prefix="ninegate-doors-") as folder,
+            ScriptedModel(script) as model,
+            Receiver() as receiver,
+        ):
+            settings = model.environment | backend_settings(receiver.origin) | {"NINEGATE_PLANS_PER_MINUTE": "1000"}
+            environment = clean_environment(folder, DJANGO_SETTINGS_MODULE="studio.settings", **settings)
             os.environ.clear()
             os.environ.update(environment)
             set_up_django(quiet=True)
             with Path(folder, "serve.log").open("w") as log:
-                misses += report(*measure(options, Path(folder), log))
+                misses += report(*measure(options, Path(folder), log, receiver))
     if "bundles" in options.parts:
         misses += report_bundles()
     print(f"Targets missed: {misses}")

@@ -44,18 +44,21 @@ KEY = secrets.token_hex()
 LONGEST_WAIT_SECONDS = 1500
 
 
+def backend_settings(callback_origin):
+    return {
+        "NINEGATE_API_KEY": KEY,
+        "NINEGATE_CALLBACK_SECRET": secrets.token_hex(),
+        "NINEGATE_CALLBACK_ORIGINS": callback_origin,
+    }
+
+
 class Studio:
     """`ninegate serve` with its default settings, and the backend's side of it."""
 
     def __init__(self, model, log, stack):
         self.port, self.callback_port, self.stack = free_port(), free_port(), stack
         self.callback_origin = f"http://127.0.0.1:{self.callback_port}"
-        self.environment = os.environ | model.environment
-        self.environment |= {
-            "NINEGATE_API_KEY": KEY,
-            "NINEGATE_CALLBACK_SECRET": secrets.token_hex(),
-            "NINEGATE_CALLBACK_ORIGINS": self.callback_origin,
-        }
+        self.environment = os.environ | model.environment | backend_settings(self.callback_origin)
         self.log = log
         self.start()
 
