@@ -84,6 +84,7 @@ def test_a_repair_cannot_pass_by_weakening_the_spec(create):
 
 def test_each_stage_gives_its_own_feedback(create):
     without_render = files_reply({name: text for name, text in GAME.items() if name != "render.js"})
+    joined_and_nested = "````markdown\n" + without_render.replace("```\n\n### ", "```### ") + "\n````"
     fixes = [
         files_reply({"render.js": GAME["render.js"], "game-logic.js": with_logic("setTimeout(reset, 5);")}),
         files_reply({"game-logic.js": with_logic("ROUND_MS = 1;")}),
@@ -91,7 +92,7 @@ def test_each_stage_gives_its_own_feedback(create):
         MENDED,
     ]
 
-    run = create(code_route(code=without_render, fix=fixes))
+    run = create(code_route(code=joined_and_nested, fix=fixes))
 
     attempts = run.creation.state.attempts
     assert [attempt.failure.stage for attempt in attempts[:4]] == ["extract", "validate", "build", "extract"]
