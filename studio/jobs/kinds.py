@@ -9,6 +9,8 @@ from generation.graph import END, Graph, Move, Node, run
 from generation.outcome import Outcome, Reason
 from generation.state import LoopState, Request
 from harness.messages import say
+from modify.graph import NOT_PROVEN
+from studio.changes.remakes import remake_proof
 from studio.games.models import Version
 from studio.games.services import Draft, upload_build
 from studio.jobs.attempt import Attempt
@@ -24,7 +26,7 @@ def run_create(attempt: Attempt, **context_options: Any) -> Ending:
         require_browser()
     creation = create_game(Request.model_validate(job.input).model_copy(update={"trace_id": job.trace_id}), context)
     state, design = creation.state, creation.state.design
-    result = {
+    result: dict[str, Any] = {
         "format": 1,
         "title": design and design.title,
         "theme": design and design.theme,
@@ -37,6 +39,11 @@ def run_create(attempt: Attempt, **context_options: Any) -> Ending:
     if not creation.outcome.succeeded:
         return Ending(creation.outcome, result=result)
     assert design and creation.judgement
+    if job.base_version:
+        proof = remake_proof(job.base_version, state.request, creation.files)
+        result["proof"] = proof.model_dump(mode="json")
+        if proof.objection:
+            return Ending(Outcome(reason=NOT_PROVEN, message=proof.objection), result=result)
     draft = Draft(
         build=upload_build(files=creation.files, judgement=creation.judgement),
         origin=Version.Origin.REMAKE if job.base_version_id else Version.Origin.CREATE,
