@@ -32,7 +32,7 @@ def open_picture(name: str, content: bytes) -> Image.Image:
         return in_srgb(shrunk(picture), picture.info.get("icc_profile"))
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, SyntaxError, ValueError):
+    except (OSError, RuntimeError, SyntaxError, ValueError):  # The AVIF decoder raises RuntimeError.
         raise ChangeError(say("{name} is not a whole PNG, JPEG, GIF, WebP, BMP or AVIF picture.", name=name)) from None
 
 

@@ -130,11 +130,12 @@ def test_an_upload_is_read_through_its_colour_profile_and_a_broken_profile_is_ig
     [
         (b"<svg/>", "not a whole PNG"),
         (picture_file()[:-40], "not a whole PNG"),
+        (picture_file(format="AVIF").replace(b"av01", b"junk"), "not a whole PNG"),
         (bytes(MAX_UPLOAD_BYTES + 1), "8 MB"),
         (picture_file((9000, 9000), 0, mode="1"), "64 million pixels"),
         (picture_file(colour=(9, 9, 9, 0), mode="RGBA"), "wholly transparent"),
     ],
-    ids=["svg", "cut", "bytes", "pixels", "invisible"],
+    ids=["svg", "cut", "avif", "bytes", "pixels", "invisible"],
 )
 def test_a_bad_upload_is_refused_by_name(content, reason):
     with pytest.raises(ChangeError, match=f"photo .*{reason}"):
