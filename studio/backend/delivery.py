@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from studio.backend.models import Callback
 from studio.backend.origins import is_allowed
+from studio.logs import tracing
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +66,7 @@ def post(client: httpx2.Client, url: str, body: bytes) -> str | None:
                 reply += chunk
                 if len(reply) > MAX_REPLY_BYTES or time.monotonic() > deadline:
                     return "The reply did not end."
-    except httpx2.HTTPError as error:
+    except (httpx2.HTTPError, UnicodeError) as error:  # The second is a header that is not ASCII.
         return f"{type(error).__name__}: {error}"
     return refusal_in(response.status_code, reply.decode(response.encoding or "utf-8", errors="replace"))
 
@@ -86,12 +87,16 @@ def claim_due(limit: int) -> list[int]:
 
 def attempt(client: httpx2.Client, callback_id: int) -> None:
     callback = Callback.objects.select_related("dispatch").get(pk=callback_id)
-    error = post(client, callback.dispatch.callback_url, bytes(callback.body))
+    with tracing(callback.dispatch.trace_id):
+        record_attempt(callback, post(client, callback.dispatch.callback_url, bytes(callback.body)))
+
+
+def record_attempt(callback: Callback, error: str | None) -> None:
     now = timezone.now()
-    row = Callback.objects.filter(pk=callback_id)
+    row = Callback.objects.filter(pk=callback.pk)
     if error is None:
         row.update(status=Callback.Status.DELIVERED, delivered_at=now, last_error="")
-        logger.info("Callback for trace %r delivered.", callback.dispatch.trace_id)
+        logger.info("The callback was delivered.")
         return
     # The day is checked only after an attempt, so a studio that was off for longer still tries.
     expired = now > callback.started_at + RETRY_FOR
@@ -100,7 +105,7 @@ def attempt(client: httpx2.Client, callback_id: int) -> None:
         next_attempt_at=now + pause_after(callback.attempts),
         last_error=error[:500],
     )
-    logger.warning("Callback for trace %r, attempt %d: %.500s", callback.dispatch.trace_id, callback.attempts, error)
+    logger.warning("The callback failed at attempt %d: %.500s", callback.attempts, error)
 
 
 def resend(callback_id: int) -> None:

@@ -67,7 +67,8 @@ def prepare_modify(order: Order) -> Callable[..., Job]:
     with blame("modifyPatch"):
         change = read_patch(order.modify_mode, order.modify_patch or {}, files, asset_origins=settings.ASSET_ORIGINS)
     words = change.intent or ", ".join(edit.id for edit in change.edits)
-    return partial(submit, kind="change", input=change_request(files, change), words=words)
+    request = change_request(files, change, str(order.source_project.source_hash))
+    return partial(submit, kind="change", input=request, words=words)
 
 
 def terms_of(order: Order, received_at: datetime) -> Terms:

@@ -6,13 +6,13 @@ from typing import Any
 
 from django.conf import settings
 
-from harness.project import SPEC_FILE
+from harness.project import SPEC_FILE, Files, source_hash
 from harness.spec import parse_spec
 from modify.constants import read_constants
 from studio.backend.models import Callback, Dispatch
 from studio.backend.profile import profile_of
 from studio.backend.reasons import NO_GLOBAL_NAME, failure_reason
-from studio.changes.jobs import proof_of
+from studio.changes.jobs import ChangeRequest, proof_of
 from studio.games.models import Version
 from studio.jobs.models import Job
 
@@ -39,12 +39,7 @@ def result_of(job: Job, their_ids: dict[str, Any]) -> dict[str, Any]:
         return ids | failure(NO_GLOBAL_NAME, trace | {"detail": "The bundle does not define __GameBundle."})
     return ids | {
         "status": "succeeded",
-        "gameConfig": {
-            "templateId": ids["templateId"],
-            "title": title_of(job.version),
-            "theme": job.result.get("theme", ""),
-            "engineDriven": True,
-        },
+        "gameConfig": {"templateId": ids["templateId"], **title_and_theme(job, job.version), "engineDriven": True},
         "assets": [],
         "engineBundle": job.version.bundle,
         "sourceProject": source_project(job.version),
@@ -56,10 +51,24 @@ def failure(reason: str, trace: dict[str, Any]) -> dict[str, Any]:
     return {"status": "failed", "failureReason": failure_reason(reason), "trace": trace | {"reason": reason}}
 
 
-def title_of(version: Version) -> str:
-    """A game made from the backend's source has no design, so only the source itself can say what it is called."""
-    title = read_constants(version.files).get("TITLE") if version.origin == Version.Origin.CHANGE else None
-    return title.value if title and isinstance(title.value, str) else version.game.title
+def title_and_theme(job: Job, version: Version) -> dict[str, str]:
+    """A change has no design. It keeps what this service was told of its base, unless it changed the title itself."""
+    if version.origin != Version.Origin.CHANGE:
+        return {"title": version.game.title, "theme": job.result.get("theme", "")}
+    base = ChangeRequest.model_validate(job.input).files
+    earlier = Callback.objects.filter(
+        dispatch__service=job.owner, dispatch__job__version__source_hash=source_hash(base), failure_reason=""
+    ).last()
+    title = title_in(version.files)
+    if earlier is None:
+        return {"title": title, "theme": ""}
+    told = json.loads(bytes(earlier.body))["gameConfig"]
+    return {"title": title if title and title != title_in(base) else told["title"], "theme": told["theme"]}
+
+
+def title_in(files: Files) -> str:
+    title = read_constants(files).get("TITLE")
+    return title.value if title and isinstance(title.value, str) else ""
 
 
 def source_project(version: Version) -> str:

@@ -1,5 +1,6 @@
 """The worker protocol's endpoints."""
 
+import logging
 import time
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from generation.llm import LimitReached
 from harness.messages import say
 from modify.patch import classification
+from modify.plan import Plan
 from modify.planning import plan_change
 from studio.accounts.models import User
 from studio.api.errors import ApiError, blame, json_endpoint
@@ -18,8 +20,12 @@ from studio.backend.dispatching import dispatch
 from studio.backend.models import Callback, Dispatch
 from studio.backend.wire import Order, Question, read_body
 from studio.jobs.calls import models_for
+from studio.jobs.limits import check_studio_open
+from studio.jobs.models import Controls
 from studio.jobs.services import cancel_job
 from studio.refusals import Refused
+
+logger = logging.getLogger(__name__)
 
 # The answer is due within 25 s; the rest is for reading the project and the reply.
 CLASSIFY_SECONDS = 22
@@ -37,9 +43,12 @@ def calling_service(request: HttpRequest, key_in_path: str) -> User:
 @require_POST
 def generate(request: HttpRequest, key: str = "") -> JsonResponse:
     service = calling_service(request, key)
-    order = read_body(request.body, Order)
     try:
-        job_id = dispatch(service=service, order=order)
+        job_id = dispatch(service=service, order=read_body(request.body, Order))
+    except ApiError as error:
+        # A backend may show nobody the answer, and then this line is the only clue.
+        logger.warning("A job of %s was refused: %.500r", service, str(error))
+        raise
     except Refused as refusal:
         if refusal.retry_after_seconds is None:
             raise
@@ -59,6 +68,10 @@ def classify(request: HttpRequest, key: str = "") -> JsonResponse:
 
     service = calling_service(request, key)
     question = read_body(request.body, Question)
+    try:
+        check_studio_open(Controls.load())
+    except Refused as refusal:
+        return JsonResponse(classification(Plan.question(refusal.message)))
     with blame("rawText"):
         plan = plan_change(
             question.raw_text,

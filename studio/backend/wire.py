@@ -60,14 +60,14 @@ def as_lines(items: list[JsonValue]) -> list[str]:
 
 
 Id = Annotated[int | float | str, PlainValidator(check_id)]
+# An object, or its JSON as a string. Java writes an absent one as the string "null".
+MAY_BE_JSON = BeforeValidator(unwrap_json)
 Lines = Annotated[list[Any], Field(max_length=MAX_LISTED), AfterValidator(as_lines)]
 
 
 class Source(Wire):
-    files: Annotated[Files, AfterValidator(check_files)]
-
-
-SourceProject = Annotated[Source, BeforeValidator(unwrap_json)]
+    files: Annotated[Files, BeforeValidator(Wire.null_means_absent), AfterValidator(check_files)]
+    source_hash: JsonValue = ""
 
 
 class Budget(Wire):
@@ -103,8 +103,8 @@ class Order(Wire):
 
     modify_mode: Name | None = None
     base_version_id: Id | None = None
-    modify_patch: Annotated[dict[str, Any], BeforeValidator(unwrap_json)] | None = None
-    source_project: SourceProject | None = None
+    modify_patch: Annotated[dict[str, Any] | None, MAY_BE_JSON] = None
+    source_project: Annotated[Source | None, MAY_BE_JSON] = None
 
     @property
     def is_modify(self) -> bool:
@@ -129,7 +129,7 @@ class Question(Wire):
     """The body of /classify."""
 
     raw_text: str
-    source_project: SourceProject
+    source_project: Annotated[Source, MAY_BE_JSON]
 
 
 def read_body(body: bytes, shape: type[BodyType]) -> BodyType:

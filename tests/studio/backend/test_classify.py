@@ -6,7 +6,7 @@ import pytest
 from generation.starters import STARTERS
 from studio.backend import views
 from studio.games.models import Version
-from studio.jobs.models import Job
+from studio.jobs.models import Controls, Job
 from tests.support.callers import SERVICE_KEY, Caller, error_of
 
 SOURCE = json.dumps({"files": STARTERS["catcher"].example()})
@@ -69,6 +69,17 @@ def test_a_model_that_never_answers_gives_unclear(classify, use_model, monkeypat
 
     assert answer["category"] == "unclear"
     assert "in time" in answer["clarify"]
+
+
+def test_a_paused_studio_pays_no_model(classify, use_model):
+    model = use_model({"classify": FASTER})
+    Controls.load()
+    Controls.objects.update(paused=True)
+
+    answer = classify().json()
+
+    assert (answer["category"], model.requests) == ("unclear", [])
+    assert "paused" in answer["clarify"]
 
 
 def test_with_no_model_it_is_unclear_and_says_why(classify):

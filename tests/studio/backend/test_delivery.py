@@ -99,6 +99,14 @@ def test_an_origin_that_is_no_longer_allowed_is_sent_nothing(callback, deliver, 
     assert "NINEGATE_CALLBACK_ORIGINS" in Callback.objects.get().last_error
 
 
+def test_a_header_that_cannot_be_sent_shows_as_the_error(callback, deliver, settings):
+    settings.CALLBACK_HEADERS = {"tenant-name": "芋道"}
+
+    deliver()
+
+    assert "ascii" in Callback.objects.get().last_error
+
+
 def test_it_backs_off_and_sends_the_same_bytes_until_they_are_taken(callback, deliver, receiver):
     receiver.replies = [REFUSAL] * 3
     for most_seconds in (1, 2, 4):

@@ -63,6 +63,14 @@ def test_null_means_absent_and_unknown_fields_are_ignored(generate):
     assert (job.kind, job.model, job.deadline, job.max_dollars) == ("create", "", None, None)
 
 
+def test_null_means_absent_also_as_a_json_string_and_among_the_files(generate):
+    generate(modifyPatch="null", sourceProject="null")
+    generate(**MODIFY | {"sourceProject": {"files": FILES | {"extra.js": None}}}, idempotency_key="second")
+
+    new, change = Job.objects.order_by("pk")
+    assert (new.kind, change.input["files"]) == ("create", FILES)
+
+
 @pytest.mark.parametrize(("template", "starter"), [("dodge", "dodge"), ("generic", None), (7, None)])
 def test_a_template_that_names_a_starter_picks_it(generate, template, starter):
     generate(templateId=template)

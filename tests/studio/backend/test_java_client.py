@@ -36,7 +36,8 @@ def test_the_documented_java_client_gets_a_signed_game_and_no_log_shows_its_key(
     assert result["status"] == "succeeded"
     assert "猫" in result["gameConfig"]["title"]
     logged = log.read_text()
-    assert f"trace={result['traceId']}" in logged
+    assert f"trace={result['traceId']} create job" in logged
+    assert "was refused: 'body: it is not JSON" in logged
     assert "/worker/KEY/classify" in logged
     assert key not in logged
     # By another process: closing a database file in this one would drop SQLite's locks on it.
@@ -49,6 +50,7 @@ def test_the_documented_java_client_gets_a_signed_game_and_no_log_shows_its_key(
         ("Not Found: /worker/s3cret", "Not Found: /worker/KEY"),
         ("Conflict: /worker/s3/cret+=/generate", "Conflict: /worker/KEY/generate"),
         ("GET /prefix/worker/s3cret/jobs/t-1 404", "GET /prefix/worker/KEY/jobs/t-1 404"),
+        (f"Not Found: /workers/ng_{'a-' * 21}Z/generate", "Not Found: /workers/KEY/generate"),
         ('File "rq/worker/base.py", line 1', 'File "rq/worker/base.py", line 1'),
     ],
 )

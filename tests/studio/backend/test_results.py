@@ -11,8 +11,10 @@ from playwright.sync_api import sync_playwright
 from generation.outcome import Reason
 from harness.chromium import find_browser
 from harness.project import source_hash
+from studio.accounts.services import service_account
 from studio.backend import reasons
-from studio.backend.results import result_of
+from studio.backend.models import Callback, Dispatch
+from studio.backend.results import result_of, write_callback
 from studio.games.models import Build, Version
 from studio.jobs.models import Job
 from tests.support.replies import code_route, files_reply, finding
@@ -62,11 +64,7 @@ def test_a_game_comes_back_boots_from_its_text_and_can_be_sent_back_to_be_change
         sourceProject=made["sourceProject"],
     )
 
-    assert (changed["status"], changed["gameId"], changed["gameConfig"]["title"]) == (
-        "succeeded",
-        "77",
-        config["title"],
-    )
+    assert (changed["status"], changed["gameId"], changed["gameConfig"]) == ("succeeded", "77", config)
     trace = changed["trace"]
     assert trace["baseVersionId"] == same_number
     assert Version.objects.get(job=trace["jobId"]).base_version is None
@@ -74,6 +72,55 @@ def test_a_game_comes_back_boots_from_its_text_and_can_be_sent_back_to_be_change
     assert [check["holds"] for check in trace["assertions"].values()] == [True] * 3
     expected = source["files"] | {"core.js": source["files"]["core.js"].replace("ROUND_MS = 30000", "ROUND_MS = 19000")}
     assert json.loads(changed["sourceProject"])["files"] == expected
+
+    mixed_up = result(
+        traceId="t-814",
+        idempotency_key="task-814",
+        modifyMode="deterministic",
+        modifyPatch={"target": {"kind": "config", "id": "ROUND_MS"}, "payload": {"value": 20000}},
+        sourceProject=source | {"files": expected},
+    )
+
+    assert mixed_up["failureReason"] == "change_not_proven"
+    assert mixed_up["trace"]["assertions"]["lineage"]["holds"] is False
+
+
+@pytest.mark.parametrize(
+    ("was_told", "before", "after", "title", "theme"),
+    [
+        ("backend", "Cat", "Cat", "As designed", "sea"),
+        ("backend", None, None, "As designed", "sea"),
+        ("backend", "Cat", "Dog", "Dog", "sea"),
+        ("another", "Cat", "Cat", "Cat", ""),
+        ("another", None, None, "", ""),
+    ],
+)
+def test_a_change_keeps_the_title_and_theme_that_this_service_was_told(
+    generate, make_version, creator, played, was_told, before, after, title, theme
+):
+    def titled(name):
+        core = re.sub("export const TITLE.*", f'export const TITLE = "{name}";' if name else "", played[0]["core.js"])
+        return played[0] | {"core.js": core}
+
+    def succeed(response, files, origin):
+        version = make_version(creator, title="As designed")
+        Version.objects.filter(pk=version.pk).update(origin=origin, source_hash=source_hash(files))
+        Build.objects.filter(pk=version.build_id).update(files_json=json.dumps(files))
+        jobs = Job.objects.filter(pk=response.json()["jobId"])
+        jobs.update(version=version, result={"theme": "sea"} if origin == "create" else {})
+        write_callback(jobs.get())
+        return json.loads(bytes(Callback.objects.last().body))["gameConfig"]
+
+    succeed(generate(), titled(before), "create")
+    Dispatch.objects.update(service=service_account(was_told))
+    patch = {"target": {"kind": "config", "id": "ROUND_MS"}, "payload": {"value": 19000}}
+    change = generate(
+        idempotency_key=None, modifyMode="deterministic", modifyPatch=patch, sourceProject={"files": titled(before)}
+    )
+
+    config = succeed(change, titled(after), "change")
+
+    assert (config["title"], config["theme"]) == (title, theme)
 
 
 def test_regenerate_module_rewrites_the_logic_with_the_named_model(result, use_model, played):
