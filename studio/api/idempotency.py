@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from pydantic import BaseModel
@@ -13,9 +14,6 @@ from studio.accounts.models import User
 from studio.api.errors import ApiError
 from studio.api.models import Receipt
 
-# Longer than any request takes, so its process must have died.
-ABANDONED_AFTER = timedelta(minutes=5)
-
 
 def once(owner: User, key: str | None, body: BaseModel, make: Callable[[], int], *, field: str) -> int:
     """The id that `make` returned for this key. A request that fails does not use its key up.
@@ -24,9 +22,13 @@ def once(owner: User, key: str | None, body: BaseModel, make: Callable[[], int],
     """
     if not key:
         return make()
-    fingerprint = checksum(json.dumps([type(body).__name__, body.model_dump(mode="json")], sort_keys=True))
+    # Without the defaults, so that a retry still matches after a release has added a field.
+    given = body.model_dump(mode="json", exclude_defaults=True)
+    fingerprint = checksum(json.dumps([type(body).__name__, given], sort_keys=True))
     receipts = Receipt.objects.filter(owner=owner, key=key)
-    receipts.filter(result_id=None, created_at__lt=timezone.now() - ABANDONED_AFTER).delete()
+    # No model call starts after the first of these, or outlasts the second. Beyond that, the process must have died.
+    longest_request = timedelta(seconds=settings.JOB_MAX_SECONDS + settings.MODEL_DEADLINE_SECONDS)
+    receipts.filter(result_id=None, created_at__lt=timezone.now() - longest_request).delete()
     receipt, is_first = Receipt.objects.get_or_create(owner=owner, key=key, defaults={"fingerprint": fingerprint})
     if receipt.fingerprint != fingerprint:
         raise ApiError(422, "idempotency_mismatch", f"{field}: it was used before, with another body.", fields=[field])

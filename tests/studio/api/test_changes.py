@@ -1,9 +1,12 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
+from studio.api.models import Receipt
 from studio.jobs.models import Job
 from tests.support.callers import Caller, error_of
 from tests.support.servers import wait_until
@@ -60,6 +63,7 @@ def test_a_plan_sent_again_is_not_paid_for_again(api, base, use_model):
     with ThreadPoolExecutor() as pool:
         first = pool.submit(plan)
         wait_until(lambda: model.requests)
+        Receipt.objects.update(created_at=timezone.now() - timedelta(minutes=15))  # A model may take that long.
         meanwhile = plan()
         answered.set()
 
