@@ -62,6 +62,7 @@ def test_without_a_model_a_twin_is_killed_and_nothing_is_approved(run_batch):
     report = run_batch(["小猫接住掉下来的鱼", "小猫接住掉下来的鱼！"])
     assert (report.summary.not_reviewed, report.summary.kill_reasons) == (1, {"near_duplicate": 1})
     assert report.publishing == {"published": 0, "waiting": 1, "rejected": 0}
+    assert report_file(report).count(">Not reviewed</span>") == 1
 
 
 def test_verdicts_join_their_prompts_sets_which_can_be_run_again(use_model, run_batch):
