@@ -159,8 +159,9 @@ def verdicts_ms(job):
     return sum(step.verdict.wall_ms for step in job.steps.all() if step.verdict)
 
 
-def time_jobs(stock, door, samples):
+def time_jobs(stock, door, admin, samples):
     """From the request to the socket's last event, less the verdicts. The scripted model's time is left in."""
+    from studio.jobs.models import Job
 
     def change():
         edit = {"kind": "config", "id": "DRIFT_SPEED", "value": 30}
@@ -170,16 +171,16 @@ def time_jobs(stock, door, samples):
     def overhead_ms(start):
         def run():
             start()
-            door.follow(f"/ws/jobs/{jobs.first().pk}/")
+            admin.follow(f"/ws/jobs/{jobs.first().pk}/")
 
         total = elapsed_ms(run)
         return total - verdicts_ms(jobs.first())
 
     def publish():
-        version_id = jobs.filter(kind="create")[next(unpublished)].version_id
+        version_id = jobs.filter(kind="create", owner=stock.creator)[next(unpublished)].version_id
         door.send(f"/api/v1/versions/{version_id}/publish", body={})
 
-    jobs, unpublished = stock.creator.jobs.light().order_by("-pk"), itertools.count()
+    jobs, unpublished = Job.objects.light().order_by("-pk"), itertools.count()
     archive = {"archive": ("game.zip", door.send(reverse("web:download_zip", args=[stock.head.pk])))}
     starts = {
         "page: create, starter": partial(door.send, "/", form={"idea": "pop balloons", "route": "starter"}),
@@ -273,11 +274,11 @@ def measure(options, folder, log, receiver):
             url, start_ms = serve(stack, log)
             creator, admin = Door(url, stock.creator), Door(url, stock.admin)
             rows = [("command: warm start, until healthy", start_ms, START_MS, None)]
+            if "jobs" in options.parts:
+                rows += time_jobs(stock, creator, admin, max(1, options.samples // 8))
+                rows += time_backend(stock, url, receiver, max(1, options.samples // 8))
             if "reads" in options.parts:
                 rows += time_reads(stock, creator, admin, options.samples)
-            if "jobs" in options.parts:
-                rows += time_jobs(stock, creator, max(1, options.samples // 8))
-                rows += time_backend(stock, url, receiver, max(1, options.samples // 8))
         if "commands" in options.parts:
             rows += time_commands(folder, max(1, options.samples // 8))
         yield {name: figures for name, *figures in rows}
