@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from generation.starters import STARTERS
 from harness.page import CONTENT_SECURITY_POLICY, game_page
 from studio.games.models import Version
+from studio.jobs.calls import has_model
 from studio.jobs.models import Job
 from studio.web.archive import write_zip
 from studio.web.finding import CreatorRequest, own_game, readable_version
@@ -21,14 +22,29 @@ def game(request: CreatorRequest, game_id: int) -> HttpResponse:
     if not version_id.isdecimal():
         raise Http404
     version = get_object_or_404(game.versions.select_related("build").defer("build__bundle"), pk=version_id)
+    source = before_changes(version)
     context = {
         "game": game,
         "version": version,
         "verdict": version.verdict,
-        "starter": STARTERS.get(version.details.get("starter")),
+        "source": source,
+        "starter": STARTERS.get(source.details.get("starter")),
+        "has_model": has_model(),
+        # Once a model is connected, it may have had a hand in the changes.
+        "without_model": source.details.get("withoutModel") and (source == version or not has_model()),
         "job": Job.objects.light().filter(version=version).first(),
     }
     return render(request, "web/game.html", context)
+
+
+def before_changes(version: Version) -> Version:
+    """The nearest ancestor that is not a change. A change keeps the kind of game, so what was said of it holds."""
+    changes = version.game.versions.filter(origin=Version.Origin.CHANGE)
+    bases = dict(changes.values_list("pk", "base_version"))
+    source_id = version.pk
+    while base_id := bases.get(source_id):
+        source_id = base_id
+    return version if source_id == version.pk else Version.objects.get(pk=source_id)
 
 
 @login_required

@@ -3,6 +3,7 @@ from django.utils import translation
 
 from generation.starters import fill
 from studio.accounts.models import Level
+from studio.games.models import Version
 from studio.jobs.models import Job
 from studio.web.views.create import EXAMPLES
 
@@ -52,12 +53,24 @@ def test_it_says_how_to_connect_a_model_only_while_there_is_none(signed_in, use_
     assert "OPENAI_BASE_URL" not in signed_in.get("/").text
 
 
-def test_an_idea_that_fits_no_starter_is_told_so_beside_the_game(signed_in, run_jobs):
+def test_an_idea_that_fits_no_starter_is_told_so_until_the_game_is_made_again(
+    signed_in, creator, run_jobs, make_version, use_model
+):
     signed_in.post("/", {"idea": "chess"})
     run_jobs()
-    text = signed_in.get(f"/games/{Job.objects.get().game_id}/").text
-    assert "This is not the game that you asked for." in text
-    assert "Built from a starter, with no model." in text
+    first = Job.objects.get().version
+    changed = make_version(creator, base=make_version(creator, base=first), words="faster")
+    remade = make_version(creator, base=changed)
+    Version.objects.filter(pk=remade.pk).update(origin="remake")
+
+    def notices(version):
+        text = signed_in.get(f"/games/{first.game_id}/", {"version": version.pk}).text
+        return [said in text for said in ("No starter plays like “chess”", "with no model.", "How to connect a model")]
+
+    assert notices(first) == notices(changed) == [True, True, True]
+    assert notices(make_version(creator, base=remade)) == [False, False, False]
+    use_model({})
+    assert (notices(first), notices(changed)) == ([True, True, False], [True, False, False])
 
 
 def test_a_cancelled_job_can_be_tried_again_or_reworded(signed_in):

@@ -3,6 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from generation.state import Request
+from harness.messages import say
 from studio.games.models import Game
 from studio.jobs.models import Job
 from studio.jobs.services import start_create
@@ -69,3 +70,9 @@ def test_the_query_count_does_not_grow_with_the_data(signed_in, creator, make_ve
         return len(queries)
 
     assert count_after_adding(1) == count_after_adding(6)
+
+
+def test_the_cautions_of_a_job_are_shown_as_text_beside_its_game(signed_in, creator, make_version):
+    caution = say("{text}", text="It has no <b>cat</b>.").model_dump()
+    version = make_version(creator, details={"report": {"cautions": [caution]}})
+    assert "It has no &lt;b&gt;cat&lt;/b&gt;." in signed_in.get(f"/games/{version.game_id}/").text
