@@ -7,7 +7,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from studio.jobs.models import Job
-from tests.support.browser import assert_accessible, play, sign_in
+from tests.support.browser import PHONE, assert_accessible, play, sign_in
 from tests.support.model import DONE, Stream, delta
 from tests.support.replies import GAME, code_route, files_reply
 from tests.support.servers import wait_until
@@ -74,6 +74,10 @@ def test_a_job_is_watched_through_a_reload_and_a_dropped_connection_to_its_failu
     expect(page.locator(".arch.fail").first).to_contain_text("B")
     expect(page.locator("[data-shot]")).to_be_visible()
     expect(page.locator("[data-usage]")).to_contain_text(f"{Job.objects.get().tokens:,} tokens")
+    page.set_viewport_size(PHONE)
+    text.scroll_into_view_if_needed()
+    for part in ("[data-clock]", ".arches", "[data-shot]"):
+        expect(page.locator(part)).to_be_in_viewport()
     assert_accessible(page)
 
     mended.set()
