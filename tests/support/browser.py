@@ -13,7 +13,13 @@ from tests.support.model import ScriptedModel
 from tests.support.servers import serving
 
 PATIENCE_MS = 60_000
+DESKTOP = {"width": 1360, "height": 860}
 PHONE = {"width": 375, "height": 740}
+# Drawing a game in software 60 times a second takes a core from the studio. At about 20 it keeps its speed.
+FEW_FRAMES = """if (window !== top) {
+    const draw = requestAnimationFrame;
+    window.requestAnimationFrame = (callback) => setTimeout(() => draw(callback), 30);
+}"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -49,8 +55,9 @@ def page(live_studio, monkeypatch):
             problems.append(f"{response.status} for {response.url}")
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser(settings.BROWSER))
-        context = browser.new_context(base_url=live_studio.url, viewport={"width": 1360, "height": 860})
+        browser = playwright.chromium.launch(executable_path=find_browser(settings.BROWSER), args=["--disable-gpu"])
+        context = browser.new_context(base_url=live_studio.url, viewport=DESKTOP, reduced_motion="reduce")
+        context.add_init_script(FEW_FRAMES)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: problems.append(str(error.error)))
         context.on("request", check_request)

@@ -1,7 +1,6 @@
 import re
 from zipfile import ZipFile
 
-import pytest
 from django.utils import translation
 from django.utils.translation import gettext
 from playwright.sync_api import expect
@@ -74,17 +73,16 @@ def test_a_newcomer_with_no_model_signs_in_creates_a_game_and_plays_it_by_keyboa
         assert_accessible(page)
 
 
-@pytest.mark.parametrize(
-    ("language", "idea", "title", "change"),
-    [
+def test_idea_play_change_compare_publish_download_in_both_languages(page, studio_model, creator, admin, tmp_path):
+    """One studio serves both walks, because starting it costs as much as half a walk."""
+    for words in (
         ("en", "a cat catches falling fish", "Fish Rain", "make the round 19 seconds"),
         ("zh-hans", "小猫接住掉下来的鱼", "小猫接鱼", "一局改成 19 秒"),
-    ],
-    ids=["en", "zh-hans"],
-)
-def test_idea_play_change_compare_publish_download(
-    page, studio_model, creator, admin, tmp_path, language, idea, title, change
-):
+    ):
+        walk(page, studio_model, creator, admin, tmp_path, *words)
+
+
+def walk(page, studio_model, creator, admin, tmp_path, language, idea, title, change):
     filled = fill_reply(starter="catcher", subject=idea) | {"config": {"title": title, "language": language[:2]}}
     studio_model.script |= starter_route(fill=filled, plan=SHORTER_ROUND, **{"review-version": CLEAN})
     sign_in(page, creator)
@@ -116,11 +114,10 @@ def test_idea_play_change_compare_publish_download(
         expect(page.locator("summary", has_text=gettext("In review"))).to_be_visible()
         game_url = page.url
         sign_in(page, admin)
-        wait_until(Submission.objects.filter(status="waiting").exists)
-        page.goto(Submission.objects.get().get_absolute_url())
+        page.goto(wait_until(Submission.objects.filter(status="waiting").first).get_absolute_url())
         press(page, "Approve")
         press(page.get_by_role("dialog"), "Approve")
-        wait_until(Game.objects.filter(published__number=2).exists)
+        wait_until(Game.objects.filter(title=title, published__number=2).exists)
         sign_in(page, creator)
         page.goto(game_url)
         expect(page.locator("summary", has_text=gettext("Published"))).to_be_visible()
@@ -136,3 +133,5 @@ def test_idea_play_change_compare_publish_download(
     page.context.set_offline(True)
     page.goto((tmp_path / "host.html").as_uri())
     play(page)
+    assert page.frames[1].title() == title
+    page.context.set_offline(False)
