@@ -37,16 +37,17 @@ class Session:
     async def tab(self, purpose: str, screen: Screen | None = None) -> AsyncIterator[Tab]:
         """An empty tab. Tabs are kept by purpose, so that each finds the code that it runs already compiled."""
         idle = self._idle_tabs.setdefault(purpose, [])
-        tab = idle.pop() if idle else await Tab.open(self.chromium, screen or STAGE)
-        watchdog = asyncio.create_task(tab.watch_for_hangs())
         try:
-            await tab.wait_until_blank()
-            yield tab
+            tab = idle.pop() if idle else await Tab.open(self.chromium, screen or STAGE)
+            watchdog = asyncio.create_task(tab.watch_for_hangs())
+            try:
+                await tab.wait_until_blank()
+                yield tab
+            finally:
+                discard(watchdog)
         except BaseException:
             self.spoilt = True
             raise
-        finally:
-            discard(watchdog)
         self.spoilt |= tab.stopped is not None
         tab.wipe()
         idle.append(tab)

@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any, Self, cast
 
 from websockets.exceptions import WebSocketException
 
@@ -63,7 +63,7 @@ def find_browser(setting: str | None = None) -> str:
     if setting and not shutil.which(setting):
         raise HarnessError(say("The browser {path} was not found.", path=setting))
     if found := next(filter(None, map(shutil.which, [setting] if setting else BROWSERS)), None):
-        return found
+        return str(Path(found).absolute())  # The browser starts in another folder.
     raise HarnessError(
         say(
             "No Chromium was found, so games cannot be played. Install it (apt install chromium-headless-shell, "
@@ -82,25 +82,30 @@ class Chromium:
             nobody = pwd.getpwnam("nobody")
             os.chown(self._profile, nobody.pw_uid, nobody.pw_gid)
             account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-        self._log = self._profile / "log"
         home = str(self._profile)
-        with self._log.open("wb") as log:
-            self.process = subprocess.Popen(
-                ["/bin/sh", "-c", LAUNCHER, home, executable, *FLAGS, *flags, f"--user-data-dir={home}"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=home,
-                env={"PATH": os.defpath, "HOME": home, "LANG": "C.UTF-8", "TZ": "UTC"},
-                start_new_session=True,
-                **account,
-            )
+        self.process = subprocess.Popen(
+            ["/bin/sh", "-c", LAUNCHER, home, executable, *FLAGS, *flags, f"--user-data-dir={home}"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=home,
+            env={"PATH": os.defpath, "HOME": home, "LANG": "C.UTF-8", "TZ": "UTC"},
+            start_new_session=True,
+            **account,
+        )
 
     @classmethod
     async def start(cls, executable: str) -> Self:
         try:
             return await cls(executable)._connect()
         except HarnessError as error:
+            if os.geteuid() == 0 and f"{executable}: Permission denied" in str(error):
+                message = say(
+                    "Under root the browser runs as the user nobody, who may not run {path}. "
+                    "Install it where every user can, such as under /opt.",
+                    path=executable,
+                )
+                raise HarnessError(message) from None
             # Many containers deny the namespaces that Chromium's sandbox needs. As root we still have a wall to put
             # in its place, the unprivileged account; any other user has none.
             if os.geteuid() != 0 or "sandbox" not in str(error).lower():
@@ -108,22 +113,21 @@ class Chromium:
             return await cls(executable, "--no-sandbox")._connect()
 
     async def _connect(self) -> Self:
+        log, output = cast(IO[bytes], self.process.stderr), ""
+        os.set_blocking(log.fileno(), False)
         try:
-            with self._log.open(errors="replace") as log:
-                output = ""
-                try:
-                    async with asyncio.timeout(START_SECONDS):
-                        while "\n" not in (address := output.partition("DevTools listening on ")[2]):
-                            if self.process.poll() is not None:
-                                raise ChildProcessError
-                            await asyncio.sleep(0.005)
-                            output += log.read()
-                    self.connection = await Connection.open(address.split()[0])
-                except (OSError, WebSocketException):
-                    output += log.read()
-                    raise HarnessError(
-                        say("The browser did not start: {output}", output=output.strip()[:900])
-                    ) from None
+            try:
+                async with asyncio.timeout(START_SECONDS):
+                    while "\n" not in (address := output.partition("DevTools listening on ")[2]):
+                        await asyncio.sleep(0.005)
+                        ended = self.process.poll() is not None
+                        output += (log.read() or b"").decode(errors="replace")
+                        if ended:
+                            raise ChildProcessError
+                log.close()  # The browser also logs all that a game prints, and no flag stops that.
+                self.connection = await Connection.open(address.split()[0])
+            except (OSError, WebSocketException):
+                raise HarnessError(say("The browser did not start: {output}", output=output.strip()[:900])) from None
         except BaseException:
             self._kill()
             raise
