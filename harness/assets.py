@@ -1,6 +1,7 @@
 """Fetches a game's images from the allowed origins, so that they can go into its bundle."""
 
 import base64
+import re
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -41,7 +42,7 @@ def _urls(files: Files) -> Iterator[str]:
     base = addresses.pop("BASE_URL", "")
     for address in addresses.values():
         if not address.startswith("data:"):
-            yield address if "://" in address else base + address
+            yield address if re.match(r"\w+://", address) else base + address
 
 
 @lru_cache(maxsize=16)

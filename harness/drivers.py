@@ -49,8 +49,10 @@ class Bot:
 
     async def watch(self, *paths: str | None, every: int = LOOK_FRAMES, greater: bool = False) -> None:
         """Wait, looking every few frames, until there is something new to act on."""
-        await self.run.step(self.last_frame - self.run.frame, watch=Watch(list(filter(None, paths)), every, greater))
-        await self.wait(0)
+        began = self.run.frame
+        await self.run.step(self.last_frame - began, watch=Watch(list(filter(None, paths)), every, greater))
+        # A slow machine may cut the step short, but must not change the frames at which the bot acts.
+        await self.wait((began - self.run.frame) % every)
 
     async def wait_until_free(self) -> None:
         while self.run.busy:

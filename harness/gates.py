@@ -113,7 +113,7 @@ def alive(spec: PlaySpec, runs: Runs) -> Gate:
         return NOT_REACHED
     pictures = {
         sample.picture
-        for sample in (*bot.samples, *bot.close_samples)
+        for sample in (*bot.samples, *bot.close_samples, *bot.paired_samples)
         if sample.playing and sample.frame <= bot.end_frame
     }
     if len(pictures) < 2:

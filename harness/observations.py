@@ -85,6 +85,7 @@ class Observations:
     first_view: View = field(default_factory=dict)
     start_view: View = field(default_factory=dict)  # Just after the start tap.
     start_frame: int = 0
+    taps_on_release: bool = False  # The start tap took effect only after the press.
     end_frame: int = 0
     round: Round | None = None
     # By gate, the first thing that went against it without ending the run, and the frame at which it did.

@@ -26,6 +26,7 @@ from harness.verdict import RUN_NAMES, Recording, RunName
 CLOSER_SAMPLES = (8, 60)
 # The first ones are close together because an idle round can be over in a second or two.
 EARLY_SAMPLES = (45, 100, 250)
+ANSWER_FRAMES = (1, 6)
 SAMPLE_EVERY = 4 * SECOND
 MID_PLAY_FRAME = 8 * SECOND
 
@@ -40,6 +41,12 @@ def _sample_frames(last: int) -> list[int]:
 
 def _spread(first: int, last: int, count: int) -> range:
     return range(first, last, (last - first) // count | 1)
+
+
+def _after_inputs(bot: Observations, last: int, count: int) -> set[int]:
+    """Frames at which a brief answer to one of the bot's first inputs would show."""
+    given = [frame for frame, *_ in bot.inputs if bot.start_frame <= frame < last][:count]
+    return {frame + delay for frame in given for delay in ANSWER_FRAMES}
 
 
 def _fault_of(stop: PageStopped, booting: bool) -> Fault:
@@ -75,11 +82,12 @@ class Play:
     runs: dict[RunName, Observations] = field(default_factory=dict)
     shots: dict[str, bytes] = field(default_factory=dict)
     new_shots: SimpleQueue[tuple[str, bytes] | None] = field(default_factory=SimpleQueue)  # For another thread.
-    _crashed_before: bool = False
+    _crashed: bool = False
+    _crashed_before: bool = False  # In an earlier attempt: pages that die together count once.
 
     async def play(self, session: Session) -> None:
         self.runs = {name: Observations(name) for name in RUN_NAMES}
-        self.shots = {}
+        self.shots, self._crashed_before = {}, self._crashed
         idle_done = asyncio.Event()
         try:
             async with asyncio.TaskGroup() as tabs:
@@ -111,25 +119,25 @@ class Play:
         bot, idle = self.runs["bot"], self.runs["idle"]
         both_end = min(bot.end_frame, idle.end_frame or idle.frame)
 
-        async def resample(seen: Observations, last: int, count: int) -> list[Sample]:
-            recording = Recording(frames=last, inputs=seen.inputs)
-            return (await replay(stage, recording, _spread(bot.start_frame, last, count))).samples
+        async def resample(seen: Observations, last: int, frames: Sequence[int]) -> list[Sample]:
+            return (await replay(stage, Recording(frames=last, inputs=seen.inputs), frames)).samples
 
         for count in CLOSER_SAMPLES:
             if drawing_in_doubt(self.spec, self.runs):
-                bot.close_samples = await resample(bot, bot.end_frame, count)
+                bot.close_samples = await resample(bot, bot.end_frame, _spread(bot.start_frame, bot.end_frame, count))
             if input_matters(self.spec, self.runs).status != "pass":
+                frames = sorted({*_spread(bot.start_frame, both_end, count), *_after_inputs(bot, both_end, count // 4)})
                 for seen in (bot, idle):
-                    seen.paired_samples = await resample(seen, both_end, count)
+                    seen.paired_samples = await resample(seen, both_end, frames)
 
     async def _idle_tab(self, session: Session, idle_done: asyncio.Event) -> None:
         frames = _sample_frames(TAP_FRAME + END_FRAMES)
         frames = frames[:2] + frames[2::5]  # The later ones only weigh the drawing, for the frame rate.
         async with self._stage(session, "idle") as stage:
-            shoot = partial(self._shoot, stage)
-            await self._try(stage, "idle", lambda run: trials.idle_round(run, shoot), frames, fresh=True)
+            shoot, source = partial(self._shoot, stage), project_code(self.bundle)
+            await self._try(stage, "idle", lambda run: trials.idle_round(run, shoot, source), frames, fresh=True)
             idle_done.set()
-            await self._try(stage, "random", lambda run: trials.random_input(run, self.seed, project_code(self.bundle)))
+            await self._try(stage, "random", lambda run: trials.random_input(run, self.seed, source))
             if check := self.spec.control_check:
                 await self._try(stage, "control", lambda run: trials.control_check(run, check))
 
@@ -161,7 +169,7 @@ class Play:
     def _stop(self, seen: Observations, stop: PageStopped, booting: bool = False) -> Exception:
         if stop.kind == "crash" and not self._crashed_before:
             # Once may be the machine's doing, or the browser's.
-            self._crashed_before = True
+            self._crashed = True
             return BrowserLost("a page crashed")
         seen.fault = seen.fault or _fault_of(stop, booting)
         return Stopped()

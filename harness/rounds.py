@@ -34,7 +34,7 @@ async def start(run: Run) -> bool:
     seen.first_view = seen.view
     if run.phase != "ready":
         seen.miss("H", say("The game must start in ready, but it is {phase} before any tap.", phase=str(run.phase)))
-    await _tap_through(run)
+    seen.taps_on_release = len(await _tap_through(run)) == 1
     seen.start_view, seen.start_frame = seen.view, run.frame
     if run.phase == "ready":
         seen.miss("H", say("A tap in the centre of the stage did not start the game: it is still ready."))
@@ -58,8 +58,9 @@ async def await_end(run: Run) -> None:
 
 
 async def latch(run: Run) -> None:
-    """Three idle seconds at gameover. A tap under way is finished; what was being held stays held."""
-    await run.let_go(held_since=run.frame - 2)
+    """Three idle seconds at gameover. What was being held stays held."""
+    if not run.seen.taps_on_release:  # A tap under way is finished, unless the game would take that for a new one.
+        await run.let_go(held_since=run.frame - 2)
     ended_at = run.frame
     await run.wait_while("gameover", LATCH_FRAMES - 1)
     if run.phase != "gameover":
@@ -92,20 +93,22 @@ async def resume(run: Run) -> bool:
     return run.phase == "playing"
 
 
-async def restart(run: Run) -> bool:
+async def restart(run: Run, lasts_frames: int = FRESH_FRAMES) -> bool:
     """Check that a tap at gameover gives a fresh round. True if one is under way."""
-    seen = run.seen
+    seen, ended_with = run.seen, run.seen.view["score"]
     scores = await play_again(run)
     began = (seen.first_view["score"], seen.start_view["score"])
     if not scores or run.phase == "ready":
         seen.miss("H", say("A tap three seconds after gameover did not start a new round."))
         return False
-    if not any(min(began) <= score <= max(began) for score in scores):
+    # A score that is worked out from something which was kept is back at its start for one frame only.
+    jumped_back = abs(scores[-1] - ended_with) < min(abs(scores[-1] - score) for score in began)
+    if jumped_back or not any(min(began) <= score <= max(began) for score in scores):
         seen.miss(
-            "H", say("The new round starts with a score of {score}, not {first}.", score=scores[0], first=began[0])
+            "H", say("The new round starts with a score of {score}, not {first}.", score=scores[-1], first=began[0])
         )
     await wait_until_free(run)
-    await run.wait_while("playing", FRESH_FRAMES)
+    await run.wait_while("playing", lasts_frames)
     if run.phase != "playing":
         seen.miss("H", say("The new round ended at once: reset the timer, the lives and all else that ends a round."))
     return run.phase == "playing"

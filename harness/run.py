@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from harness.messages import say
-from harness.observations import Fault, Observations, Sample
+from harness.observations import Fault, Observations, Sample, is_number
 from harness.stage import Stage
 from harness.verdict import HostEvent, Input
 
@@ -139,6 +139,10 @@ class Run:
         self.stage.booted |= self.frame > 0
         if fault := news.get("fault"):
             raise _fault(**fault, booted=self.stage.booted)
+        if not (self.phase and is_number(self.seen.view.get("score"))):
+            raise _fault(
+                "view", "", "", booted=True
+            )  # The page saw them, but as getters or the like, which JSON drops.
         if news["slow"]:
             await self._meter_slow_frames(news["painted"])
         else:
@@ -161,7 +165,7 @@ class Run:
         cpu = await self.stage.tab.cpu_seconds()
         since_frame, since_painted, since_cpu = self._slow_since = self._slow_since or (self.frame, painted, cpu)
         frames, seconds = self.frame - since_frame, cpu - since_cpu
-        if frames >= SLOW_FRAMES or (frames >= 5 and seconds > SLOW_SECONDS):
+        if frames >= SLOW_FRAMES or (frames >= 3 and seconds > SLOW_SECONDS):
             self._slow_since = (self.frame, painted, cpu)
             limit = FRAME_BUDGET_MS * (1 + (painted - since_painted) / frames)  # A painted frame has twice the budget.
             if (cost := seconds * 1000 / frames) > limit:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from harness.build import compile_project, first_project_line
+from harness.build import PROJECT_END, compile_project, first_project_line
 from harness.project import Files
 
 GAME_URL = "game.js"
@@ -47,6 +47,9 @@ def _read_map(files: Files, entry: str) -> list[list[tuple[int, str, int]]]:
 def locate(files: Files, entry: str, code: str, url: str, stack: str) -> list[tuple[str, int]]:
     """The files and lines of a stack trace that are the project's, innermost first. `code` is what ran as `url`."""
     lines, first, found = _read_map(files, entry), first_project_line(code), []
+    # The call that runs the modules is esbuild's own, and would be taken for the last line of the last one.
+    before = code.rpartition(f"();{PROJECT_END}")[0].split("\n")
+    stack = stack.replace(f"{url}:{len(before)}:{len(before[-1]) + 1}", "")
     for line, column in re.findall(rf"{re.escape(url)}:(\d{{1,9}}):(\d{{1,9}})", stack):
         places = lines[int(line) - first] if 0 <= int(line) - first < len(lines) else []
         if at := bisect_right(places, int(column) - 1, key=lambda place: place[0]):

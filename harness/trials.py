@@ -10,15 +10,16 @@ from harness.cdp import BrowserLost
 from harness.drivers import LOW, drive
 from harness.keys import COMMON_KEYS
 from harness.messages import say
-from harness.observations import follow, is_number, to_frames
+from harness.observations import Observations, follow, is_number, to_frames
 from harness.policy import Policy
 from harness.rounds import SECOND, TAP_FRAME
 from harness.run import Point, Run
 from harness.spec import ControlCheck
 
 SECOND_ROUND_FRAMES = 3 * SECOND
+LONGEST_SECOND_ROUND_FRAMES = 10 * SECOND
 TOUCH_FRAMES = 2 * SECOND
-RANDOM_TAPS = 12
+TAP_ROWS, TAP_COLUMNS = 4, 3  # One random tap lands in each cell, so that no part of the stage is left out.
 KEYS_TOGETHER = 10
 MAX_ROUNDS = 8
 CLOCK_SECONDS = 0.5
@@ -26,8 +27,16 @@ OWN_SHARE = 0.85  # A page that is slow by itself keeps a processor busy for at 
 DRAWN_FRAMES = range(20, 46)
 # A game may pause on one of these, and would then ignore every key after it.
 PAUSE_KEYS = ("Space", "Enter", "KeyP", "Escape")
+REPEATED_PRESSES = 24  # Shared by the keys that the game names.
+MOST_REPEATS = 8
 
 Shoot = Callable[[str], Awaitable[None]]
+
+
+def _second_round_frames(seen: Observations) -> int:
+    """As long as the first round took to score, within bounds: what a restart forgot often shows only then."""
+    scored = (sample.frame for sample in seen.samples if sample.view.get("score") != seen.start_view["score"])
+    return min(max(next(scored, 0), SECOND_ROUND_FRAMES), LONGEST_SECOND_ROUND_FRAMES)
 
 
 async def bot_round(run: Run, policy: Policy | None, shoot: Shoot) -> None:
@@ -42,59 +51,88 @@ async def bot_round(run: Run, policy: Policy | None, shoot: Shoot) -> None:
     await shoot("after-play.png")
     tapped_at = run.frame
     if await rounds.restart(run):
-        await drive(run, policy, run.frame - tapped_at + SECOND_ROUND_FRAMES, tapped_at)
+        await drive(run, policy, run.frame - tapped_at + _second_round_frames(run.seen), tapped_at)
 
 
-async def idle_round(run: Run, shoot: Shoot) -> None:
+async def idle_round(run: Run, shoot: Shoot, source: str) -> None:
     await run.wait(TAP_FRAME, paint_last=True)
     await shoot("first-paint.png")
     if not await rounds.start(run):
         return
     await rounds.await_end(run)
-    if run.phase == "gameover":
-        await rounds.latch(run)
-        if await rounds.restart(run):
-            await run.wait(SECOND_ROUND_FRAMES)
+    if run.phase != "gameover":
+        return
+    await rounds.latch(run)
+    # Both rounds are left alone, so the first shows how soon a fresh one may end.
+    lasted = run.seen.end_frame - run.seen.start_frame
+    if await rounds.restart(run, min(SECOND, max(rounds.FRESH_FRAMES, lasted // 8))):
+        await run.wait(SECOND_ROUND_FRAMES + (lasted if lasted <= LONGEST_SECOND_ROUND_FRAMES else 0))
+        if run.phase == "gameover":
+            await _strike(run, _named_keys(source))
 
 
-def _key_groups(source: str, chance: random.Random) -> list[list[str]]:
-    """One key can mask another, so each key that the game names is pressed alone. The rest go down in groups."""
-    keys = chance.sample(COMMON_KEYS, len(COMMON_KEYS))
+def _named_keys(source: str) -> list[str]:
     built = tuple(stem for stem in ("Key", "Digit", "Arrow") if re.search(rf"{stem}[\"'$]", source))
-    alone = sorted((code for code in keys if code in source or code.startswith(built)), key=PAUSE_KEYS.__contains__)
-    others = [code for code in keys if code not in alone]
+    return [code for code in COMMON_KEYS if code in source or code.startswith(built)]
+
+
+def _key_groups(named: list[str], chance: random.Random) -> tuple[list[list[str]], list[list[str]]]:
+    """The keys to press before the taps, and after them.
+
+    One key can mask another, so each key that the game names is pressed alone: in the untouched round (an undo with
+    nothing to undo), and again and again later (a walk off the board). The rest go down in groups.
+    """
+    keys = chance.sample(COMMON_KEYS, len(COMMON_KEYS))
+    others = [code for code in keys if code not in named]
     together = [others[at : at + KEYS_TOGETHER] for at in range(0, len(others), KEYS_TOGETHER)]
+    plain = [[code] for code in keys if code in named and code not in PAUSE_KEYS]
+    repeats = min(MOST_REPEATS, max(1, REPEATED_PRESSES // max(1, len(plain))))
     # A key that may pause the game is pressed again, to undo that.
-    return together + [[code] for code in alone for _ in range(1 + (code in PAUSE_KEYS))]
+    pausing = [[code] for code in PAUSE_KEYS if code in named for _ in range(2)]
+    return plain, together + [group for group in plain for _ in range(repeats)] + pausing
+
+
+async def _strike(run: Run, codes: list[str]) -> None:
+    for code in codes:
+        await run.key(code, down=True)
+    await run.wait(4)
+    await run.let_go()
+
+
+async def _strike_in_play(run: Run, groups: list[list[str]]) -> None:
+    for group in groups:
+        if not await rounds.resume(run):
+            return
+        await _strike(run, group)
 
 
 async def random_input(run: Run, seed: int, source: str) -> None:
     chance, width, height = random.Random(seed), run.stage.width, run.stage.height
 
-    def anywhere() -> Point:
-        return Point(chance.uniform(0, width), chance.uniform(0, height))
+    def somewhere_in(cell: int) -> Point:
+        row, column = divmod(cell, TAP_COLUMNS)
+        return Point((column + chance.random()) * width / TAP_COLUMNS, (row + chance.random()) * height / TAP_ROWS)
 
-    if not await rounds.start(run):
-        return
+    named, cells = _named_keys(source), chance.sample(range(TAP_ROWS * TAP_COLUMNS), TAP_ROWS * TAP_COLUMNS)
+    first_keys, last_keys = _key_groups(named, chance)
+    await run.wait(SECOND)
+    await _strike(run, named)  # On the start screen.
+    await _strike_in_play(run, first_keys)
     corners = [Point(x, y) for x in (0, width) for y in (0, height)]
-    for number, point in enumerate([*corners, *(anywhere() for _ in range(RANDOM_TAPS))]):
-        # Most taps wait for the game to take them; the others try it while it is busy.
-        if (number % 3 != 2 or run.phase != "playing") and not await rounds.resume(run):
+    for number, point in enumerate([*corners, *map(somewhere_in, cells)]):
+        if not await rounds.resume(run):
             return
         await run.press(point)
         await run.wait(2)
         if number % 4 == 3:
-            run.move(anywhere())
+            run.move(somewhere_in(chance.choice(cells)))
             await run.wait(2)
+        elif number >= len(corners):  # A double tap hits the same thing twice, or the game while it is busy.
+            await run.release()
+            await run.press()
         await run.release()
         await run.wait(chance.randint(1, 10))
-    for group in _key_groups(source, chance):
-        if not await rounds.resume(run):
-            return
-        for code in group:
-            await run.key(code, down=True)
-        await run.wait(4)
-        await run.let_go()
+    await _strike_in_play(run, last_keys)
     await run.wait(SECOND)
 
 
@@ -162,7 +200,9 @@ async def real_clock(run: Run) -> None:
             # The page was waiting for a processor. The stepped runs have measured the game's own work.
             run.seen.notes["C"] = say("{frames} frames in 500 ms on a busy machine.", frames=drawn)
             return
-        starved += drawn < 5 and own_share < OWN_SHARE
+        if drawn < 5 and own_share < OWN_SHARE:
+            starved += 1
+            await run.wait(SECOND)  # If the game is slow too, the stepped clock shows it on any machine.
         if attempt - starved == 1:
             run.seen.miss("C", say("The page drew {frames} frames in 500 ms; it must draw 20 to 45.", frames=drawn))
             return

@@ -57,7 +57,7 @@ def _syntax_problems(files: Files, name: str, nodes: list[Node]) -> list[Message
     return esbuild_problems(files, report) or [unreadable]
 
 
-def _import_problem(files: Files, name: str, statement: Node, source: Node) -> Message | None:
+def _import_problem(files: Files, name: str, statement: Node, source: Node, has_policy: bool) -> Message | None:
     path = text_of(source)[1:-1]
     target = path.removeprefix("./")
     plain = not any(child.type == "import_attribute" for child in statement.children)
@@ -65,7 +65,7 @@ def _import_problem(files: Files, name: str, statement: Node, source: Node) -> M
         return say("Files import each other as './name.js', and nothing else.")
     if target not in files:
         return say("The project has no file {name}.", name=target)
-    if target == BOT_FILE != name:
+    if has_policy and target == BOT_FILE != name:  # Under any other driver it is a file like the rest.
         return say("The game may not import bot.js.")
     return None
 
@@ -86,7 +86,7 @@ def _missing_exports(files: Files, name: str, statement: Node, nodes: list[Node]
             yield problem_at(files, name, line_of(node), problem)
 
 
-def _script_problems(files: Files, name: str) -> Iterator[Message]:
+def _script_problems(files: Files, name: str, has_policy: bool) -> Iterator[Message]:
     root = parse(files[name]).root_node
     nodes = list(walk(root))
     if root.has_error:
@@ -94,7 +94,7 @@ def _script_problems(files: Files, name: str) -> Iterator[Message]:
         return
     for statement in root.children:
         source = statement.child_by_field_name("source")
-        if source and (problem := _import_problem(files, name, statement, source)):
+        if source and (problem := _import_problem(files, name, statement, source, has_policy)):
             yield problem_at(files, name, line_of(statement), problem)
         elif source:
             yield from _missing_exports(files, name, statement, nodes)
@@ -108,12 +108,15 @@ def validate(files: Files) -> PlaySpec:
         check_project(files)
     except ProjectError as error:
         raise InvalidGame("validate", [error.message]) from None
-    problems = [problem for name in files if name != SPEC_FILE for problem in _script_problems(files, name)]
     try:
-        spec = parse_spec(files[SPEC_FILE])
+        spec, problems = parse_spec(files[SPEC_FILE]), []
     except SpecError as error:
-        raise InvalidGame("validate", [error.message, *problems]) from None
-    if isinstance(spec.driver, Policy) and BOT_FILE not in files:
+        spec, problems = PlaySpec(), [error.message]
+    has_policy = isinstance(spec.driver, Policy)
+    for name in files:
+        if name != SPEC_FILE:
+            problems += _script_problems(files, name, has_policy)
+    if has_policy and BOT_FILE not in files:
         problems.append(say("The policy driver needs a file bot.js."))
     if problems:
         raise InvalidGame("validate", problems)

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -183,13 +184,17 @@ def test_the_browser_is_not_root_has_no_secrets_and_dies_with_its_caller():
     assert processes == []
 
 
-def test_a_browser_killed_in_mid_play_is_replaced(judge):
+@pytest.mark.parametrize("part", ["--headless", "--type=renderer"])
+def test_a_browser_or_all_its_pages_killed_in_mid_play_are_replaced(judge, part):
     killed = []
 
     def kill_once(name, png):
         if not killed:
-            killed.extend(browser_processes(os.getpid())[:1])
-            os.killpg(judge._browser._session.chromium.process.pid, signal.SIGKILL)
+            processes = browser_processes(judge._browser._session.chromium.process.pid)
+            killed.extend(process for process in processes if part in " ".join(process.cmdline()))
+            for process in killed:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
 
     assert judge.judge(toy(), on_shot=kill_once).verdict.passed
     assert killed
@@ -199,3 +204,11 @@ def test_a_browser_killed_in_mid_play_is_replaced(judge):
 def test_without_a_working_browser_there_is_no_verdict(browser, words):
     with Judge(browser) as judge, pytest.raises(HarnessError, match=words):
         judge.judge(toy())
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root changes user.")
+def test_a_browser_that_only_root_can_run_is_explained(tmp_path):
+    tmp_path.chmod(0o700)
+    (tmp_path / "browser").symlink_to(find_browser())
+    with Judge(str(tmp_path / "browser")) as judge, pytest.raises(HarnessError, match="user nobody"):
+        judge.check_ready()

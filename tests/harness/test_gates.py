@@ -30,6 +30,21 @@ FAULTS = {
     "only in a second round": ("B", "TypeError", toy(update="if (rounds > 1 && s.score > 3) null.x;")),
     "only on a key": ("B", "KeyQ", toy(update="if (input.isDown('KeyA')) s.a = 1; else if (input.isDown('KeyQ')) x;")),
     "only on a computed key": ("B", "Digit7", toy(update="if (input.wasPressed('Digit' + (ctx.width - 533))) null.x;")),
+    "an undo with nothing to undo": (
+        "B",
+        "KeyZ",
+        toy(update="if (pointer.pressed) s.last = s.hero; if (input.wasPressed('KeyZ')) s.last.x += 1;"),
+    ),
+    "a walk off the board": (
+        "B",
+        "ArrowUp",
+        toy(fresh="s.rows = Array(6).fill([]);", update="if (input.wasPressed('ArrowUp')) s.rows.pop().sort();"),
+    ),
+    "a key on the end screen": (
+        "B",
+        "KeyR",
+        toy(waiting="if (s.frame && input.wasPressed('KeyR')) reset(); if (pointer.pressed) fresh('playing');"),
+    ),
     "only in a corner": ("B", "random", toy(update="if (pointer.pressed && pointer.y < 5) null.x;")),
     "a rejected promise": ("B", "late", toy(update="if (s.frame === 9) Promise.reject(new Error('late'));")),
     "a view with a cycle": ("B", "cycle", toy(update="s.hero.owner = s;")),
@@ -41,6 +56,15 @@ FAULTS = {
             frames=900,
             render="g.shadowColor = 'red'; g.shadowBlur = 90; "
             "if (s.score > 30) for (let i = 0; i < 40; i++) g.fillRect(i, 99, 480, 200); g.shadowBlur = 0;",
+        ),
+    ),
+    "drawing that is slow before it is flushed": (
+        "C",
+        "ms a frame",
+        toy(
+            frames=900,
+            render="if (s.score > 30) for (let i = 0; i < 3e4; i++) "
+            "{ g.beginPath(); g.arc(i % 540, i % 300, 9, 0, 7); g.fill(); }",
         ),
     ),
     "flat late in the round": ("D", "flat", toy(frames=1200, render="if (s.frame > 800) g.fillRect(0, 0, 540, 960);")),
@@ -75,10 +99,17 @@ FAULTS = {
     "never starts": ("H", "did not start", toy(waiting="")),
     "starts by itself": ("H", "must start in ready", toy(init="fresh('playing');")),
     "unknown phase": ("H", "phase", toy(update="if (s.frame > 50) s.phase = 'paused';")),
+    "a view that JSON empties": ("H", "numeric score", toy(view="Object.create(s)")),
     "never ends": ("H", "not reached gameover", toy(ends="false", spec={"maxPlayMs": 1000})),
     "leaves gameover": ("H", "left gameover", toy(waiting="if (pointer.pressed || sinceEnd > 170) fresh('playing');")),
     "cannot restart": ("H", "did not start a new", toy(waiting="if (pointer.pressed && !s.frame) fresh('playing');")),
     "keeps the score": ("H", "starts with a score", toy(waiting=RESTART("s.score = old.score;"))),
+    "keeps what the score is made of": (
+        "H",
+        "starts with a score",
+        toy(top="let coins = 0;", collect="coins += 1; ctx.getEngine().audio.play('coin');", update="s.score = coins;"),
+    ),
+    "keeps most of the timer": ("H", "at once", toy(frames=500, waiting=RESTART("if (old.frame) s.frame = 460;"))),
     "keeps the timer": ("H", "ended at once", toy(waiting=RESTART("s.frame = old.frame;"))),
     "keeps a lost round's timer": ("H", "idle round", toy(waiting=RESTART("if (!old.score) s.frame = old.frame;"))),
     "missing state": ("H", "hero.z", toy(spec={"exportState": ["hero.x", "hero.z"]})),
@@ -105,7 +136,28 @@ ODDITIES = {
         play="s.busy = s.frame < 180; if (!s.busy && pointer.down) s.hero.x = pointer.x; "
         "if (Math.abs(s.hero.x - s.coin.x) < 5) collect();",
     ),
-    "starts on release": toy(waiting="if (pointer.released) fresh('playing');"),
+    "starts on release, and ends in the middle of a tap": toy(
+        spec={"driver": {"type": "tap-targets", "targetsPath": "coins"}},
+        view="{ ...s, coins: [s.coin] }",
+        waiting="if (pointer.released) fresh('playing');",
+        play="if (pointer.pressed) collect();",
+        ends="s.score === 5 || s.frame >= ROUND_FRAMES",
+    ),
+    "a bot.js of its own, a data: base, and a hollow square": toy(
+        files={"bot.js": "export const FOE = 'dot';"},
+        top="import { FOE } from './bot.js';",
+        base_url=SVG[:19],
+        images=f"{{ dot: '{SVG[19:]}' }}",
+        update="g.drawImage(ctx.getImage(FOE), 0, 0);",
+        spec=SEEN,
+        things=f"{COIN_ONLY} g.strokeStyle = '#fff'; g.strokeRect(s.hero.x - 30, 770, 60, 60);",
+    ),
+    "a silhouette whose one jump is brief": toy(
+        frames=1500,
+        spec=SEEN | {"driver": None, "inputs": [{"atMs": 5350, "type": "key", "code": "Space"}], "assertAfterPlay": []},
+        play="s.hero.y = input.isDown('Space') ? 700 : 800; if (s.hero.y < 800) ctx.getEngine().audio.play('jump');",
+        things="g.fillStyle = '#fff'; g.fillRect(245, s.hero.y - 20, 50, 40); g.fillRect(0, 820, 540, 140);",
+    ),
     "rounds shorter than the control check": toy(
         spec=STEERED | {"assertAfterPlay": []},
         frames=30,

@@ -101,7 +101,7 @@ def test_other_randoms_are_harmless():
     ],
 )
 def test_a_problem_is_reported_with_its_file_and_line(judge, line, stage, words):
-    files = toy(top=line, files={"bot.js": ""})
+    files = toy(top=line, files={"bot.js": ""}, spec={"driver": {"type": "policy"}})
     verdict = judge.judge(files).verdict
     assert (verdict.passed, verdict.stage) == (False, stage)
     assert verdict.feedback.startswith(place_of(files, line)) and words in verdict.feedback

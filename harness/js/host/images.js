@@ -2,7 +2,8 @@
 export async function loadImages({ BASE_URL = '', IMAGE_FILES = {} }, fetched, onFailure) {
   const images = new Map();
   const load = async ([key, address]) => {
-    const source = String(address).startsWith('data:') ? address : (fetched[address] ?? fetched[BASE_URL + address]);
+    const url = /^data:|^\w+:\/\//.test(address) ? address : BASE_URL + address;
+    const source = String(url).startsWith('data:') ? url : fetched[url];
     const image = new Image();
     const loaded = source && (await new Promise((resolve) => {
       Object.assign(image, { onload: () => resolve(true), onerror: () => resolve(false), src: source });

@@ -71,7 +71,9 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
     input = readInput(-1);
     effects = createEffects(g, called);
     g.reset?.();
-    game = loadProject().createGame({
+    const project = loadProject();
+    if (typeof project.createGame !== 'function') throw new Error('game-logic.js must export default function createGame(ctx)');
+    game = project.createGame({
       width,
       height,
       time: () => frame * FRAME_MS,

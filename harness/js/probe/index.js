@@ -20,7 +20,7 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
   let news = freshNews(), textCount = 0;
   let frame = 0, view, phase, fault;
   let sampling = false, painted = false, workEndedAt = 0, paintEndedAt = 0;
-  let debtMs = 0, framesInDebt = 0, paintingIsSlow = false, framesPainted = 0;
+  let debtMs = 0, framesInDebt = 0, workIsSlow = false, paintingIsSlow = false, framesPainted = 0;
   let clockEndsAt = 0, framesShown = 0;
 
   function freshNews() {
@@ -129,8 +129,9 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
     controls.step(1);
     frame = before + 1; // Also when the game threw before it had drawn.
     const overMs = workEndedAt - startedAt - FRAME_BUDGET_MS, paintedOverMs = paintEndedAt - startedAt - PAINTED_FRAME_BUDGET_MS;
-    paintingIsSlow = painted && overMs <= 0 && paintedOverMs > 0;
-    debtMs = min(600, max(0, debtMs + min(max(overMs, paintedOverMs), 200)));
+    if (!painted) workIsSlow = overMs > 0; // Then it needs no painting to show, and gets no budget for it.
+    paintingIsSlow = painted && !workIsSlow && paintedOverMs > 0;
+    debtMs = min(600, max(0, debtMs + min(max(overMs, paintedOverMs), 300)));
     framesInDebt = debtMs > 0 ? framesInDebt + 1 : 0;
     sampling = false;
   }
@@ -138,15 +139,14 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
   /** Play up to frame `last`. Stops early at a fault, at a change of phase, and when the call has been long. */
   function playUntil(last, sampleAt, paintLast, watch) {
     const first = frame, phaseBefore = phase, endsAt = now() + CALL_BUDGET_MS;
-    const every = watch ? watch[1] : 1, worthALook = watch && watchFor(watch[0], watch[2], view);
+    const worthALook = watch && watchFor(watch[0], watch[2], view);
     let next = 0;
     while (frame < last && !fault) {
       sampling = next < sampleAt.length && sampleAt[next] === frame + 1;
       if (sampling) next++;
       playFrame(paintLast && frame + 1 === last);
-      if (phase !== phaseBefore) return;
-      // Only at the watch's own frames, so that a slow machine never changes the frame at which the bot acts.
-      if ((frame - first) % every === 0 && (now() > endsAt || (watch && worthALook(view)))) return;
+      if (phase !== phaseBefore || now() > endsAt) return;
+      if (watch && (frame - first) % watch[1] === 0 && worthALook(view)) return;
     }
   }
 

@@ -9,6 +9,7 @@ const REACH = 160;
 const NEAR = 12;
 const THICK = 4; // Thinner lines are taken for a grid or a texture, unless they ring the point.
 const STAGE_EDGE = 40;
+const FIGURE_WIDTH = 100;
 const COS = Array.from({ length: RAYS }, (_, ray) => Math.cos((ray * 2 * Math.PI) / RAYS));
 const SIN = Array.from({ length: RAYS }, (_, ray) => Math.sin((ray * 2 * Math.PI) / RAYS));
 
@@ -54,28 +55,37 @@ function reach({ width, height, pixels }, x, y, ray, thickness) {
 /** Is (x, y) in a patch of colour that ends on nearly all sides, and is no band running across the scene? */
 function inPatch(picture, x, y) {
   if (x < 0 || y < 0 || x >= picture.width || y >= picture.height) return false;
-  let open = 0;
+  let open = 0, stands = false;
   for (let ray = 0; ray < RAYS / 2; ray++) {
-    const ends = (reach(picture, x, y, ray, THICK) > 0) + (reach(picture, x, y, ray + RAYS / 2, THICK) > 0);
-    open += 2 - ends;
-    if (ends === 0 || open > 2) return false;
+    const down = reach(picture, x, y, ray, THICK), up = reach(picture, x, y, ray + RAYS / 2, THICK);
+    // The first pair is level. A silhouette may merge with the ground that it stands on.
+    if (ray === 0) stands = down > 0 && up > 0 && down + up < FIGURE_WIDTH && reach(picture, x, y, RAYS * 0.75, THICK) > NEAR + THICK;
+    open += (!down && !stands) + !up;
+    if (down + up === 0 || open > 2) return false;
   }
   return true;
 }
 
-function inRing(picture, x, y) {
+/** Is (x, y) inside a thin outline? A cell of a grid is none: it is not round, and its sides run on. */
+function inOutline(picture, x, y) {
   let nearest = REACH, farthest = 0;
   for (let ray = 0; ray < RAYS; ray++) {
     const distance = reach(picture, x, y, ray, 1);
     nearest = min(nearest, distance);
     farthest = max(farthest, distance);
   }
-  return nearest > THICK && farthest < nearest * 1.25;
+  if (nearest <= THICK) return false;
+  if (farthest < nearest * 1.25) return true;
+  for (let ray = 0; ray < RAYS; ray += RAYS / 4) {
+    const distance = reach(picture, x, y, ray, 1);
+    if (!inPatch(picture, round(x + COS[ray] * distance), round(y + SIN[ray] * distance))) return false;
+  }
+  return true;
 }
 
 /** A view may give a thing's centre, corner or feet, so the points around it count too; one alone may be a star. */
 export function standsOut(picture, x, y) {
-  if (inPatch(picture, x, y) || inRing(picture, x, y)) return true;
+  if (inPatch(picture, x, y) || inOutline(picture, x, y)) return true;
   let patches = 0;
   for (let dy = -NEAR; dy <= NEAR; dy += 4) {
     for (let dx = -NEAR; dx <= NEAR; dx += 4) {
