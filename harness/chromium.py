@@ -13,7 +13,7 @@ from typing import IO, Any, Self, cast
 
 from websockets.exceptions import WebSocketException
 
-from harness.cdp import Connection
+from harness.cdp import BrowserLost, Connection
 from harness.messages import HarnessError, say
 
 BROWSERS = (
@@ -56,7 +56,12 @@ FLAGS = (
     f"--js-flags=--max-old-space-size={HEAP_MB}",
 )
 # Gives Chromium its pipe as descriptors 3 and 4, and removes the profile ($0) when it has gone.
-LAUNCHER = f'ulimit -c 0; ulimit -d {PROCESS_MB * 1024} 2>/dev/null; "$@" 3<&0 4>&1 </dev/null >/dev/null; rm -rf "$0"'
+LAUNCHER = (
+    f"ulimit -c 0; ulimit -d {PROCESS_MB * 1024} 2>/dev/null; "
+    '"$@" 3<&0 4>&1 </dev/null >/dev/null; status=$?; rm -rf "$0"; exit $status'
+)
+# As the launcher's exit status: the launcher was killed, or the browser under it.
+KILLED = {status for number in (signal.SIGKILL, signal.SIGTERM) for status in (-number, 128 + number)}
 
 
 def find_browser(setting: str | None = None) -> str:
@@ -127,7 +132,11 @@ class Chromium:
                 log.close()  # The browser also logs all that a game prints, and no flag stops that.
                 self.connection = await Connection.open(address.split()[0])
             except (OSError, WebSocketException):
-                raise HarnessError(say("The browser did not start: {output}", output=output.strip()[:900])) from None
+                status = self.process.poll()
+                if status in KILLED or "\n" in address:
+                    raise BrowserLost("the browser was lost as it started") from None
+                cause = output.strip()[:900] or ("no answer" if status is None else f"exit status {status}")
+                raise HarnessError(say("The browser did not start: {output}", output=cause)) from None
         except BaseException:
             self._kill()
             raise

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Self
 
@@ -40,6 +41,8 @@ def _our_fault() -> Iterator[None]:
         yield
     except ExplainedError:
         raise
+    except CancelledError:
+        raise HarnessError(say("The judge was closed while it played.")) from None
     except Exception as error:
         logger.exception("The harness failed")
         raise HarnessError(say("The harness failed: {error}", error=repr(error))) from error

@@ -200,7 +200,26 @@ def test_a_browser_or_all_its_pages_killed_in_mid_play_are_replaced(judge, part)
     assert killed
 
 
-@pytest.mark.parametrize(("browser", "words"), [("/no/such/browser", "was not found"), ("/bin/false", "did not start")])
+def test_a_browser_killed_as_it_starts_is_replaced(monkeypatch):
+    connect = Chromium._connect
+
+    def kill_first(browser):
+        monkeypatch.undo()
+        os.killpg(browser.process.pid, signal.SIGKILL)
+        return connect(browser)
+
+    monkeypatch.setattr(Chromium, "_connect", kill_first)
+    with Judge() as judge:
+        judge.check_ready()
+    assert Chromium._connect is connect
+
+
+def test_closing_the_judge_in_mid_play_gives_no_verdict():
+    with Judge() as judge, pytest.raises(HarnessError, match="was closed"):
+        judge.judge(toy(), on_shot=lambda name, png: judge.close())
+
+
+@pytest.mark.parametrize(("browser", "words"), [("/no/such/browser", "was not found"), ("/bin/false", "exit status 1")])
 def test_without_a_working_browser_there_is_no_verdict(browser, words):
     with Judge(browser) as judge, pytest.raises(HarnessError, match=words):
         judge.judge(toy())
