@@ -23,8 +23,8 @@ from tests.support.servers import clean_environment, redis_server, serving
 
 MAX_RATIO = 1.5
 MAX_PREVIEW_SECONDS = 0.3
-# One that moves the play, one that only moves the picture, and one that ends the round at another time.
-VALUES = {"PACE": 1.1, "SKY_COLOR": "#203080", "ROUND_MS": 19000}
+# These move the play, only the picture, the end of the round, and what only a lost round shows.
+VALUES = {"PACE": 1.1, "SKY_COLOR": "#203080", "ROUND_MS": 19000, "TEXT.lost": "Oh no"}
 MOVE_A_SLIDER = """(value) => new Promise((done) => {
     const began = performance.now();
     addEventListener("message", ({ data }) => data.type === "game_loaded" && done((performance.now() - began) / 1000));
