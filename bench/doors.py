@@ -270,17 +270,17 @@ def measure(options, folder, log, receiver):
     for games, versions in ((30, 30), (options.games, options.versions)):
         print(f"Measuring with {games} games and a history of {versions} versions...", file=sys.stderr)
         stock.grow(games=games, versions=versions)
+        # The reads come last, so that no list is empty: an empty one takes fewer queries.
+        rows = list(time_commands(folder, max(1, options.samples // 8))) if "commands" in options.parts else []
         with ExitStack() as stack:
             url, start_ms = serve(stack, log)
             creator, admin = Door(url, stock.creator), Door(url, stock.admin)
-            rows = [("command: warm start, until healthy", start_ms, START_MS, None)]
+            rows += [("command: warm start, until healthy", start_ms, START_MS, None)]
             if "jobs" in options.parts:
                 rows += time_jobs(stock, creator, admin, max(1, options.samples // 8))
                 rows += time_backend(stock, url, receiver, max(1, options.samples // 8))
             if "reads" in options.parts:
                 rows += time_reads(stock, creator, admin, options.samples)
-        if "commands" in options.parts:
-            rows += time_commands(folder, max(1, options.samples // 8))
         yield {name: figures for name, *figures in rows}
 
 
