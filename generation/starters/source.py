@@ -27,7 +27,9 @@ def picture_literal(symbol: str, *, face_right: bool = False) -> str:
     mirror = " transform='scale(-1 1)'" if face_right and symbol not in FACING_RIGHT else ""
     return json.dumps(
         "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='160' height='160' viewBox='-50 -50 100 100'>"
-        f"<text y='27' font-size='78' text-anchor='middle'{mirror}>{symbol}</text></svg>",
+        # Linux's default font has line drawings of some emoji, the cat among them, and would be taken first.
+        "<text font-family='Noto Color Emoji' "
+        f"y='27' font-size='78' text-anchor='middle'{mirror}>{symbol}</text></svg>",
         ensure_ascii=False,
     )
 
