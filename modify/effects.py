@@ -10,6 +10,7 @@ from pydantic import Field, JsonValue
 
 from harness.judge import Judge
 from harness.messages import Message, say
+from harness.observations import FRAMES_A_SECOND
 from harness.project import Files
 from harness.retrace import Divergence, Moment
 from harness.validate import InvalidGame
@@ -18,7 +19,6 @@ from modify.change import Edit
 from modify.edits import apply_edits
 from modify.literals import parts_of, same_shape, same_value
 
-FRAMES_PER_SECOND = 60
 MAX_MOVED = 5
 # Only the idle round may show a loss.
 RUNS: tuple[RunName, ...] = ("bot", "idle")
@@ -78,7 +78,7 @@ def describe(name: str, found: Divergence | None) -> Effect:
 
 
 def seconds(moment: Moment) -> str:
-    return f"{moment.frame / FRAMES_PER_SECOND:.1f}"
+    return f"{moment.frame / FRAMES_A_SECOND:.1f}"
 
 
 def differences(path: str, old: JsonValue, new: JsonValue) -> Iterator[Moved]:
