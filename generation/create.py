@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from generation import deciding, designing, making, panel
-from generation.context import NO_MODEL, Context
-from generation.graph import END, ERROR, Graph, Node, run
-from generation.loop import loop_nodes
-from generation.outcome import Outcome
 from generation.report import Report, make_report
+from generation.runner.context import NO_MODEL, Context
+from generation.runner.graph import END, ERROR, Graph, Node, run
+from generation.runner.outcome import Outcome
 from generation.starters import STARTERS
 from generation.state import CreationState, Request
+from generation.steps import decide, panel, write_code, write_design
+from generation.steps.loop import loop_nodes
 from harness.messages import ExplainedError, say
 from harness.project import Files
 from harness.verdict import Judgement
@@ -19,12 +19,12 @@ MAX_IDEA_CHARS = 2000
 GRAPH: Graph[CreationState] = Graph(
     entries={"code": "design", "starter": "fill"},
     nodes={
-        "design": Node(say("Designing"), designing.write_design, {"valid": "review", "invalid": "triage"}),
-        "fill": Node(say("Filling in a starter"), designing.fill_starter, {"valid": "review", "invalid": "triage"}),
-        "review": Node(say("Reviewing the design"), deciding.review, {"reviewed": "triage"}),
+        "design": Node(say("Designing"), write_design.write_design, {"valid": "review", "invalid": "triage"}),
+        "fill": Node(say("Filling in a starter"), write_design.fill_starter, {"valid": "review", "invalid": "triage"}),
+        "review": Node(say("Reviewing the design"), decide.review, {"reviewed": "triage"}),
         "triage": Node(
             say("Deciding on the design"),
-            deciding.triage,
+            decide.triage,
             {
                 "to code": "code",
                 "to starter": "play_starter",
@@ -33,7 +33,7 @@ GRAPH: Graph[CreationState] = Graph(
                 "kill": END,
             },
         ),
-        "code": Node(say("Coding"), making.write_code, {"written": "build"}),
+        "code": Node(say("Coding"), write_code.write_code, {"written": "build"}),
         **loop_nodes(passed="panel", gave_up="decide"),
         "panel": Node(
             say("Asking the player panel"), panel.ask_panel, {"keep": "decide", "fix": "polish", ERROR: "decide"}
@@ -46,12 +46,12 @@ GRAPH: Graph[CreationState] = Graph(
         ),
         "play_starter": Node(
             say("Building and playing"),
-            making.play_starter,
+            write_code.play_starter,
             {"passed": "decide", "failed": "play_starter", "gave up": "decide"},
         ),
         "decide": Node(
             say("Deciding"),
-            deciding.final_decision,
+            decide.final_decision,
             {"accept": END, "kill": END, "infra code": "play", "infra starter": "play_starter"},
         ),
     },

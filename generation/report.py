@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from generation.deciding import NOT_REVIEWED, is_runnable
-from generation.findings import Finding, Opinion
 from generation.llm import Call
-from generation.outcome import Outcome
-from generation.soft_check import soft_check
+from generation.review.findings import Finding, Opinion
+from generation.review.soft_check import soft_check
+from generation.runner.outcome import Outcome
 from generation.state import CreationState
+from generation.steps.decide import NOT_REVIEWED, is_runnable
 from harness.messages import Message, say
 from harness.verdict import Record, Verdict
 

@@ -5,9 +5,9 @@ from typing import Literal
 from pydantic import Field
 
 from generation.design import Design, StoredSpec
-from generation.findings import Finding, Opinion
-from generation.graph import State
-from generation.store import BUNDLE, Store
+from generation.review.findings import Finding, Opinion
+from generation.runner.graph import State
+from generation.runner.store import BUNDLE, Store
 from harness.messages import Message
 from harness.project import Files
 from harness.verdict import Judgement, Record, Verdict

@@ -2,14 +2,14 @@
 
 from pydantic import Field
 
-from generation.context import Context
-from generation.graph import END, Graph, Move, Node, run
-from generation.listing import show_files
-from generation.loop import fail, gave_up_outcome, loop_nodes, written_note
-from generation.outcome import Outcome, Reason
 from generation.prompts import render
-from generation.replies import begin_attempt, take_reply
+from generation.replies.listing import show_files
+from generation.runner.context import Context
+from generation.runner.graph import END, Graph, Move, Node, run
+from generation.runner.outcome import Outcome, Reason
 from generation.state import Failure, LoopState
+from generation.steps.attempts import begin_attempt, take_reply
+from generation.steps.loop import fail, gave_up_outcome, loop_nodes, written_note
 from harness.messages import say
 from harness.project import SPEC_FILE, Files
 from harness.spec import SpecError, parse_spec

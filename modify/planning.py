@@ -5,9 +5,9 @@ from typing import Any, Literal, get_args
 
 from pydantic import Field, field_validator
 
-from generation.listing import show_files
 from generation.llm import ModelError, Models
 from generation.prompts import Prompt, render
+from generation.replies.listing import show_files
 from harness.messages import say
 from harness.project import BOT_FILE, SPEC_FILE, Files
 from harness.verdict import Record

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from generation.batch.ideas import Expected
-from generation.findings import Finding
+from generation.review.findings import Finding
 from harness.messages import Message
 from harness.verdict import Record
 

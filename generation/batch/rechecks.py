@@ -4,7 +4,7 @@ import hashlib
 import math
 
 from generation.batch.ledger import Check, Entry
-from generation.findings import Finding, Severity, worst
+from generation.review.findings import Finding, Severity, worst
 from harness.verdict import Record
 
 FEWEST_FOR_DRIFT = 3

@@ -1,7 +1,7 @@
 """When a batch stops itself, since going on would only waste money."""
 
 from generation.batch.ledger import Entry
-from generation.outcome import Outcome
+from generation.runner.outcome import Outcome
 from harness.messages import say
 
 MOST_INFRA_PERCENT = 30

@@ -1,7 +1,13 @@
-"""Short, whole projects on the policy driver, for prompts. They have no settings, and need only draw.js of the kit."""
+"""The parts of the starters that the code route shows to a model or gives to its game."""
 
+import json
+from functools import cache
+
+from generation.replies.listing import show_files
+from generation.starters import STARTERS
 from generation.starters.source import read_scripts
-from harness.project import Files
+from harness.project import BOT_FILE, SPEC_FILE, Files
+from harness.spec import PlaySpec, parse_spec
 
 POLICY_EXAMPLES = {
     "sorter": "Drag things and drop them in the right place.",
@@ -12,3 +18,44 @@ POLICY_EXAMPLES = {
 
 def policy_example(name: str) -> Files:
     return read_scripts(name) | {"draw.js": read_scripts("kit")["draw.js"]}
+
+
+EXAMPLES = {starter.id: starter.description for starter in STARTERS.values()} | POLICY_EXAMPLES
+
+
+@cache
+def kit() -> Files:
+    """Ready-made files for the round, the screens and drawing. A generated game gets those that it imports."""
+    return read_scripts("kit")
+
+
+def without_kit(files: Files) -> Files:
+    return {name: text for name, text in files.items() if kit().get(name) != text}
+
+
+@cache
+def example(name: str) -> Files:
+    return without_kit(STARTERS[name].example() if name in STARTERS else policy_example(name))
+
+
+def example_list() -> str:
+    """Each example on a line, with the driver and the visible things of its play-spec."""
+    lines = []
+    for name, description in EXAMPLES.items():
+        spec = json.loads(example(name)[SPEC_FILE])
+        telling = {key: spec[key] for key in ("driver", "visible", "controlCheck") if key in spec}
+        lines.append(f"- {name}: {description} {json.dumps(telling)}")
+    return "\n".join(lines)
+
+
+def example_bots(*, besides: str = "") -> str:
+    """A bot that drags, one that times a key and one that searches a grid."""
+    names = [name for name in ("sorter", "runner", "snake") if name != besides]
+    return show_files({f"{BOT_FILE} of {name}": example(name)[BOT_FILE] for name in names})
+
+
+def nearest_example(named: str, spec: PlaySpec) -> str:
+    """The example that the design named or, failing that, one that its bot plays in the same way."""
+    named_ones = [name for name in EXAMPLES if name in named.lower()]
+    alike = [name for name in EXAMPLES if type(parse_spec(example(name)[SPEC_FILE]).driver) is type(spec.driver)]
+    return [*named_ones, *alike, *EXAMPLES][0]

@@ -12,8 +12,8 @@ from generation.batch.ledger import Check, Entry
 from generation.batch.rechecks import still_to_check
 from generation.batch.stops import reason_to_stop
 from generation.llm import ModelError
-from generation.outcome import Outcome, Reason
-from generation.progress import Event, StepStarted
+from generation.runner.outcome import Outcome, Reason
+from generation.runner.progress import Event, StepStarted
 from harness.messages import HarnessError, say
 from studio.batches import reviews
 from studio.batches.items import HALTED, halt_idea, job_for, pace_of, run_pace

@@ -7,7 +7,7 @@ from django.db.models import Count, Max, Q
 
 from generation.batch.ideas import MAX_IDEAS, Expected, Idea
 from generation.batch.rechecks import objects
-from generation.outcome import Reason
+from generation.runner.outcome import Reason
 from generation.state import Draft
 from harness.messages import say
 from studio.batches.items import decision_of, last_state

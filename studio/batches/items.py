@@ -14,7 +14,7 @@ from generation.batch.pace import Pace
 from generation.design import Design
 from generation.llm import GatewayError
 from generation.report import Report
-from generation.similarity import SAME_THEME, likeness, near_duplicates
+from generation.review.similarity import SAME_THEME, likeness, near_duplicates
 from generation.state import CreationState, Request
 from harness.messages import say
 from studio.batches.models import Batch, Item

@@ -6,12 +6,12 @@ from django.db import transaction
 
 from generation.batch.ledger import Check, Entry, add_costs
 from generation.batch.rechecks import MOST_DISAGREEMENT_PERCENT, objects, second_review, still_to_check
-from generation.context import NO_MODEL
 from generation.design import Design
-from generation.findings import worst
 from generation.llm import Call, ModelError, Models
-from generation.outcome import Reason
-from generation.review import review_design
+from generation.review.findings import worst
+from generation.review.reviewer import review_design
+from generation.runner.context import NO_MODEL
+from generation.runner.outcome import Reason
 from harness.messages import say
 from studio.batches.items import pace_of
 from studio.batches.models import Batch, Item

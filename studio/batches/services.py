@@ -10,9 +10,9 @@ from django.db import transaction
 
 from generation.batch.ideas import Idea, golden_ideas
 from generation.batch.ledger import Entry
-from generation.context import NO_MODEL
 from generation.llm import Role
 from generation.prompts import prompt_ids, prompt_version
+from generation.runner.context import NO_MODEL
 from harness.messages import say
 from studio.accounts.models import User
 from studio.batches.models import Batch, Item

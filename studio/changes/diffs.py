@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import Literal
 
-from generation.listing import hide_urls
+from generation.replies.listing import hide_urls
 from harness.project import Files
 from modify.constants import read_assets
 from modify.manifest import changed_files

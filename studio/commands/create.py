@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from generation.progress import Event, StepFinished, StepStarted
+from generation.runner.progress import Event, StepFinished, StepStarted
+from generation.runner.store import BUNDLE
 from generation.starters import STARTERS
 from generation.state import Request
-from generation.store import BUNDLE
 from harness.messages import ExplainedError, Message, say
 from harness.page import game_page
 from harness.project import is_project_file, write_project

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from generation.graph import END, Graph
+from generation.runner.graph import END, Graph
 
 START = "start"
 WIDTH, BOX_WIDTH, BOX_HEIGHT, ROW_HEIGHT = 320, 132, 28, 54

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from generation import create
 from generation.batch.ledger import add_costs
-from generation.graph import END
+from generation.runner.graph import END
 from modify import graph as change
 from studio.desk.diagram import Diagram, draw
 from studio.desk.tallies import ERRANDS

@@ -1,9 +1,9 @@
 """The job in which a model reviews a version's own text and pictures."""
 
-from generation.findings import Finding, worst
 from generation.llm import UnreadableReply
-from generation.outcome import Outcome, Reason
-from generation.review import review_version
+from generation.review.findings import Finding, worst
+from generation.review.reviewer import review_version
+from generation.runner.outcome import Outcome, Reason
 from harness.messages import say
 from harness.verdict import SHOTS
 from studio.gallery import publishing

@@ -10,9 +10,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from generation import progress, store
-from generation.context import Context
 from generation.llm import Call, Models
+from generation.runner import progress, store
+from generation.runner.context import Context
 from harness.verdict import Verdict
 from studio.jobs import lifecycle
 from studio.jobs.calls import Turn, models_for, record_call

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from generation import loop
-from generation.context import Context
 from generation.create import create_game
-from generation.graph import END, Graph, Move, Node, run
-from generation.outcome import Outcome, Reason
+from generation.runner.context import Context
+from generation.runner.graph import END, Graph, Move, Node, run
+from generation.runner.outcome import Outcome, Reason
 from generation.state import LoopState, Request
+from generation.steps import loop
 from harness.messages import say
 from modify.graph import NOT_PROVEN
 from studio.changes.remakes import remake_proof

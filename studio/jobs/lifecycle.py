@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from generation.outcome import Outcome
+from generation.runner.outcome import Outcome
 from harness.messages import say
 from studio.games.services import Draft, add_version
 from studio.jobs import hooks

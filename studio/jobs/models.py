@@ -6,7 +6,7 @@ from django.core.validators import MinValueValidator
 from django.db import models
 
 from generation.llm import Call
-from generation.store import BUNDLE
+from generation.runner.store import BUNDLE
 from harness.messages import Message
 from harness.verdict import Verdict
 from studio.accounts.models import User

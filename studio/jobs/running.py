@@ -11,9 +11,9 @@ from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from generation.graph import outcome_of
 from generation.llm import ModelError
-from generation.progress import Progress
+from generation.runner.graph import outcome_of
+from generation.runner.progress import Progress
 from harness.messages import HarnessError
 from studio.jobs import hooks, lifecycle
 from studio.jobs.attempt import Attempt, Superseded

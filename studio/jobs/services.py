@@ -10,7 +10,7 @@ from django.db import Error as DatabaseError
 from django.db import transaction
 
 from generation.create import check_request
-from generation.graph import END
+from generation.runner.graph import END
 from generation.state import Request
 from harness.messages import ExplainedError, say
 from harness.project import Files, check_project

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone, translation
 
-from generation.graph import ERROR
+from generation.runner.graph import ERROR
 from harness.verdict import SHOTS, Gate
 from studio.jobs.events import Event, step_event, usage_of
 from studio.jobs.models import Job

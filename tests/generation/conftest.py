@@ -2,10 +2,10 @@ from dataclasses import dataclass
 
 import pytest
 
-from generation.context import Context
 from generation.create import Creation, create_game
+from generation.runner.context import Context
+from generation.runner.store import MemoryStore
 from generation.state import Request
-from generation.store import MemoryStore
 from harness.project import source_hash
 from tests.support.model import ScriptedModel
 

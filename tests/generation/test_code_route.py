@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from generation.llm import Limits
-from generation.progress import GateJudged, ShotTaken, StepStarted, TextWritten
+from generation.runner.progress import GateJudged, ShotTaken, StepStarted, TextWritten
 from harness.project import checksum
 from harness.verdict import SHOTS
 from tests.support.model import refusal

@@ -3,8 +3,8 @@
 import re
 from typing import get_args
 
-from generation.examples import kit
 from generation.prompts import FOLDER
+from generation.starters.examples import kit
 from harness.scan import ADVICE
 from harness.spec import Driver, PlaySpec
 from tests.support.replies import code_route, design_reply

@@ -1,4 +1,4 @@
-from generation.outcome import Reason
+from generation.runner.outcome import Reason
 from tests.support.reference import DOCS, generated_files
 
 

@@ -7,9 +7,9 @@ from threading import Thread
 
 import pytest
 
-from generation.context import Context
+from generation.runner.context import Context
+from generation.runner.store import MemoryStore
 from generation.starters import STARTERS
-from generation.store import MemoryStore
 from harness.judge import Judge
 from harness.project import source_hash
 from harness.verdict import Recording, Replay

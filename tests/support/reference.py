@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from generation.create import GRAPH
-from generation.decision import TABLE
 from generation.design import Design
 from generation.report import Report
+from generation.review.table import TABLE
 from generation.starters import STARTERS
 
 DOCS = Path(__file__).parent.parent.parent / "docs"

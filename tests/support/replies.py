@@ -2,9 +2,9 @@
 
 import json
 
-from generation.examples import without_kit
-from generation.listing import show_files
+from generation.replies.listing import show_files
 from generation.starters import STARTERS
+from generation.starters.examples import without_kit
 
 # The shortest round that a starter has, as the files that a model would write.
 GAME = without_kit(STARTERS["clicker"].project(STARTERS["clicker"].config(title="Balloon Pop", target=5)))

@@ -12,7 +12,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import cache_control
 
-from generation.store import BUNDLE
+from generation.runner.store import BUNDLE
 from harness.verdict import Replay
 from studio.games.models import Build
 from studio.jobs.models import Step

@@ -9,7 +9,7 @@ from generation.batch.pace import Pace
 from generation.batch.rechecks import SecondReview, drift, still_to_check
 from generation.batch.stops import reason_to_stop
 from generation.batch.summary import summarise
-from generation.findings import Finding
+from generation.review.findings import Finding
 
 LETTERS = {"a": "accept", "i": "infra", "p": "pending"}
 

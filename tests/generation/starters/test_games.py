@@ -6,10 +6,10 @@ import re
 
 import pytest
 
-from generation.exam import impose_exam
-from generation.soft_check import soft_check
+from generation.review.soft_check import soft_check
 from generation.starters import STARTERS
 from generation.starters.examples import POLICY_EXAMPLES, policy_example
+from generation.steps.required_checks import impose_exam
 from harness.literals import exported_values
 from harness.spec import parse_spec
 from harness.syntax import parse

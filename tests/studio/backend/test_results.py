@@ -8,7 +8,7 @@ from django.conf import settings as django_settings
 from django.utils import timezone
 from playwright.sync_api import sync_playwright
 
-from generation.outcome import Reason
+from generation.runner.outcome import Reason
 from harness.chromium import find_browser
 from harness.project import source_hash
 from studio.accounts.services import service_account

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from generation.examples import kit
+from generation.starters.examples import kit
 from harness.project import read_project, write_project
 from harness.verdict import SHOTS
 from studio.cli import main

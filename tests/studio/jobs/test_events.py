@@ -4,7 +4,7 @@ from contextlib import aclosing
 import pytest
 from channels.db import database_sync_to_async
 
-from generation import progress, store
+from generation.runner import progress, store
 from generation.state import Request
 from harness.messages import say
 from studio.jobs import lifecycle

@@ -5,7 +5,7 @@ import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 
-from generation.outcome import Outcome
+from generation.runner.outcome import Outcome
 from generation.state import Request
 from harness.messages import say
 from studio.accounts.models import Level

@@ -8,8 +8,8 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
-from generation.examples import kit
-from generation.progress import ShotTaken, StepStarted
+from generation.runner.progress import ShotTaken, StepStarted
+from generation.starters.examples import kit
 from generation.state import Request
 from studio.games.models import Game, Version
 from studio.games.services import delete_game

@@ -1,7 +1,7 @@
 from django.template import Context, Template
 
 from generation import create
-from generation.outcome import Reason
+from generation.runner.outcome import Reason
 from harness.messages import say
 from harness.verdict import Gate
 from modify import graph

@@ -1,10 +1,10 @@
 import json
 
-from generation.examples import kit
-from generation.listing import show_files
-from generation.replies import take_reply
-from generation.soft_check import soft_check
+from generation.replies.listing import show_files
+from generation.review.soft_check import soft_check
+from generation.starters.examples import kit
 from generation.state import LoopState
+from generation.steps.attempts import take_reply
 from harness.spec import check_spec
 from tests.support.replies import GAME, SPEC, files_reply
 

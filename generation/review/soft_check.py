@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import emoji
 from tree_sitter import Node
 
-from generation.examples import without_kit
+from generation.starters.examples import without_kit
 from harness.project import BOT_FILE, SPEC_FILE, Files
 from harness.syntax import line_of, parse, text_of, walk
 

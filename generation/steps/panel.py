@@ -2,16 +2,16 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from generation import loop
-from generation.context import Context
-from generation.findings import Opinion
-from generation.graph import Move
-from generation.listing import show_files
 from generation.llm import ModelError, Role
 from generation.prompts import Prompt, render
-from generation.replies import take_reply
-from generation.soft_check import soft_check
+from generation.replies.listing import show_files
+from generation.review.findings import Opinion
+from generation.review.soft_check import soft_check
+from generation.runner.context import Context
+from generation.runner.graph import Move
 from generation.state import CreationState
+from generation.steps import loop
+from generation.steps.attempts import take_reply
 from harness.messages import say
 from harness.verdict import SHOTS
 

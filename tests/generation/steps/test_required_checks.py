@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generation.designing import read_design
-from generation.exam import impose_exam, weakenings
-from generation.examples import EXAMPLES, example
+from generation.starters.examples import EXAMPLES, example
+from generation.steps.required_checks import impose_exam, weakenings
+from generation.steps.write_design import read_design
 from harness.spec import SpecError, check_spec, parse_spec
 
 SCORE = {"path": "score", "op": "increased"}

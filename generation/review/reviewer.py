@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from generation.contents import game_contents
 from generation.design import Design
-from generation.findings import Finding
 from generation.llm import Models
 from generation.prompts import render
+from generation.review.contents import game_contents
+from generation.review.findings import Finding
 from harness.project import Files
 from harness.verdict import Record, Verdict
 

@@ -1,12 +1,12 @@
 """Applies a model's files to the project, as far as they may be applied."""
 
-from generation.exam import impose_exam, weakenings
-from generation.examples import kit
-from generation.extract import extract_files
-from generation.gatespec import read_gatespec
-from generation.listing import PLACEHOLDER, restore_urls
-from generation.scripts import imported_files, reachable
+from generation.replies.extract import extract_files
+from generation.replies.gatespec import read_gatespec
+from generation.replies.listing import PLACEHOLDER, restore_urls
+from generation.replies.scripts import imported_files, reachable
+from generation.starters.examples import kit
 from generation.state import Attempt, Failure, LoopState
+from generation.steps.required_checks import impose_exam, weakenings
 from harness.messages import Message, say
 from harness.project import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files, source_hash
 from harness.spec import SpecError

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from generation.findings import Severity
-from generation.outcome import Reason
+from generation.review.findings import Severity
+from generation.runner.outcome import Reason
 from generation.state import Decision
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
-from generation.context import Context
 from generation.llm import GatewayError, ModelError, UnreadableReply
-from generation.outcome import Halt, Outcome, Reason
-from generation.progress import StepFinished, StepStarted
-from generation.store import Step
+from generation.runner.context import Context
+from generation.runner.outcome import Halt, Outcome, Reason
+from generation.runner.progress import StepFinished, StepStarted
+from generation.runner.store import Step
 from harness.messages import HarnessError, Message, say
 from harness.verdict import Record
 

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from generation import loop
-from generation.context import Context
-from generation.decision import Facts, decide
-from generation.findings import Finding, worst
-from generation.graph import Move
 from generation.llm import UnreadableReply
-from generation.outcome import Halt, Outcome, Reason
-from generation.replies import begin_attempt
-from generation.review import review_design
+from generation.review.findings import Finding, worst
+from generation.review.reviewer import review_design
+from generation.review.table import Facts, decide
+from generation.runner.context import Context
+from generation.runner.graph import Move
+from generation.runner.outcome import Halt, Outcome, Reason
+from generation.runner.store import BUNDLE
 from generation.state import CreationState, Draft
-from generation.store import BUNDLE
+from generation.steps import loop
+from generation.steps.attempts import begin_attempt
 from harness.messages import Message, say
 from harness.project import checksum
 

@@ -1,9 +1,9 @@
 import pytest
 
-from generation.context import Context
-from generation.graph import END, Graph, Move, Node, State, run
-from generation.progress import StepStarted
-from generation.store import BUNDLE, MemoryStore
+from generation.runner.context import Context
+from generation.runner.graph import END, Graph, Move, Node, State, run
+from generation.runner.progress import StepStarted
+from generation.runner.store import BUNDLE, MemoryStore
 from harness.judge import Judge
 from harness.messages import say
 from tests.support.model import refusal

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from generation.design import Design
 from generation.llm import Models, Role
-from generation.outcome import Halt, Outcome, Reason
-from generation.progress import Progress, TextWritten
 from generation.prompts import Prompt
-from generation.store import Store
+from generation.runner.outcome import Halt, Outcome, Reason
+from generation.runner.progress import Progress, TextWritten
+from generation.runner.store import Store
 from harness.judge import Judge
 from harness.messages import say
 

@@ -1,13 +1,13 @@
 """The steps that turn an accepted design into a game: writing its code, or playing its starter."""
 
-from generation import loop
-from generation.context import Context
-from generation.examples import example, example_bots, kit
-from generation.graph import Move
-from generation.listing import show_files
 from generation.prompts import quoted, render
-from generation.replies import begin_attempt, take_reply
+from generation.replies.listing import show_files
+from generation.runner.context import Context
+from generation.runner.graph import Move
+from generation.starters.examples import example, example_bots, kit
 from generation.state import CreationState
+from generation.steps import loop
+from generation.steps.attempts import begin_attempt, take_reply
 from harness.project import SPEC_FILE
 from harness.spec import Policy
 

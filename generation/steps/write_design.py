@@ -7,17 +7,17 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
-from generation.context import Context
 from generation.design import MAX_THEME, MAX_TITLE, Design
-from generation.exam import impose_exam
-from generation.examples import example, example_list, nearest_example
-from generation.fences import find_blocks
-from generation.gatespec import read_gatespec
-from generation.graph import Move
 from generation.llm import UnreadableReply, list_errors, read_json
 from generation.prompts import render
+from generation.replies.fences import find_blocks
+from generation.replies.gatespec import read_gatespec
+from generation.runner.context import Context
+from generation.runner.graph import Move
 from generation.starters import STARTERS, Fill, StarterConfig, fill
+from generation.starters.examples import example, example_list, nearest_example
 from generation.state import CreationState, Draft
+from generation.steps.required_checks import impose_exam
 from harness.messages import Message, say
 from harness.project import SPEC_FILE
 from harness.spec import SpecError, parse_spec

@@ -3,18 +3,18 @@
 from contextlib import ExitStack
 from typing import TypeVar
 
-from generation.context import Context
-from generation.examples import kit
-from generation.graph import Move, Node
-from generation.listing import show_files
-from generation.outcome import Outcome, Reason
-from generation.progress import GateJudged, ShotTaken
 from generation.prompts import render
-from generation.replies import take_reply
-from generation.runnable import why_not_runnable
-from generation.soft_check import soft_check
+from generation.replies.listing import show_files
+from generation.review.soft_check import soft_check
+from generation.runner.context import Context
+from generation.runner.graph import Move, Node
+from generation.runner.outcome import Outcome, Reason
+from generation.runner.progress import GateJudged, ShotTaken
+from generation.runner.store import BUNDLE
+from generation.starters.examples import kit
 from generation.state import Attempt, Build, Failure, LoopState
-from generation.store import BUNDLE
+from generation.steps.attempts import take_reply
+from generation.steps.runnable import why_not_runnable
 from harness.messages import Message, say
 from harness.validate import InvalidGame
 from harness.verdict import GATE_NAMES, Stage, Verdict

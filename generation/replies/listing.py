@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from generation.prompts import fenced
-from generation.scripts import string_literals
+from generation.replies.scripts import string_literals
 from harness.project import SPEC_FILE, Files, checksum
 
 LONGEST_SHOWN_URL = 1500

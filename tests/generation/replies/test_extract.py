@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generation.examples import EXAMPLES, example, kit
-from generation.extract import extract_files
-from generation.listing import show_files
+from generation.replies.extract import extract_files
+from generation.replies.listing import show_files
+from generation.starters.examples import EXAMPLES, example, kit
 
 CORE = "export const SPEED = 240; // Speed [60..600]\n"
 LOGIC = 'import { SPEED } from "./core.js";\nexport default function createGame(ctx) {\n  return { SPEED };\n}\n'

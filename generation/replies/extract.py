@@ -5,8 +5,8 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from generation.fences import Block, find_blocks
-from generation.scripts import comments, has_syntax_error
+from generation.replies.fences import Block, find_blocks
+from generation.replies.scripts import comments, has_syntax_error
 from harness.project import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files
 from harness.scan import exported_names
 

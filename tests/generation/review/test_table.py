@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from generation.decision import Facts, decide
 from generation.design import Design
-from generation.similarity import near_duplicates
+from generation.review.similarity import near_duplicates
+from generation.review.table import Facts, decide
 from harness.messages import HarnessError, say
 from harness.spec import PlaySpec
 from tests.support.model import refusal

@@ -5,11 +5,11 @@ import json
 import pytest
 from PIL import Image
 
-from generation import review
-from generation.designing import read_design
 from generation.llm import ImagesRefused
-from generation.review import review_design, review_version
+from generation.review import reviewer
+from generation.review.reviewer import review_design, review_version
 from generation.starters import STARTERS
+from generation.steps.write_design import read_design
 from harness.messages import ExplainedError
 from harness.verdict import Verdict
 from tests.support.model import ScriptedModel, refusal
@@ -63,7 +63,7 @@ def test_uploaded_fetched_and_embedded_pictures_are_all_shown():
 
 
 def test_long_text_is_reviewed_to_its_end():
-    _, requests = reviewed(CLEAN, text=f"export const A = ['{'a' * review.TEXT_CHARS_A_CALL}', 'the last words'];")
+    _, requests = reviewed(CLEAN, text=f"export const A = ['{'a' * reviewer.TEXT_CHARS_A_CALL}', 'the last words'];")
 
     assert len(requests) == 2 and "the last words" in requests[1].text
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from generation.store import Step
+from generation.runner.store import Step
 from harness.messages import Message
 from harness.verdict import Gate
 

@@ -1,0 +1,1 @@
+"""Shows files to a model, and reads files from its reply."""

@@ -1,0 +1,1 @@
+"""Runs a graph of steps and stores each one as it ends."""

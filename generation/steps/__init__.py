@@ -1,0 +1,1 @@
+"""The steps of the graphs that create and change a game."""
