@@ -16,7 +16,7 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from generation.starters import STARTERS
-from harness.chromium import find_browser
+from harness.browser.chromium import find_browser
 from modify.change import Edit
 from studio.startup import set_up_django
 from tests.support.servers import clean_environment, redis_server, serving

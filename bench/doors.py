@@ -28,7 +28,7 @@ from websockets.sync.client import connect
 
 from bench.load import KEY, backend_settings
 from generation.starters import STARTERS
-from harness.judge import Judge
+from harness.judge.pipeline import Judge
 from studio.startup import set_up_django
 from tests.support.changes import value_plan
 from tests.support.model import ScriptedModel

@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from harness.project import SPEC_FILE
-from harness.spec import parse_spec
+from harness.project.files import SPEC_FILE
+from harness.project.spec import parse_spec
 
 AT_ONCE = 12
 

@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import Any
 
 from generation.starters import STARTERS
-from harness.judge import Judge
-from harness.project import Files, read_project, write_project
-from harness.slots import slot_count
+from harness.browser.slots import slot_count
+from harness.judge.pipeline import Judge
+from harness.project.files import Files, read_project, write_project
 from harness.verdict import Verdict
 from tests.support.toy import toy
 

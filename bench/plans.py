@@ -13,7 +13,7 @@ from PIL import ImageColor
 
 from generation.llm import Models, total_spend
 from generation.starters import STARTERS
-from harness.project import Files
+from harness.project.files import Files
 from modify.change import Change, Edit
 from modify.edits import apply_edits
 from modify.manifest import build_manifest

@@ -8,8 +8,8 @@ import statistics
 import sys
 
 from generation.starters import STARTERS
-from harness.judge import Judge
-from harness.project import Files
+from harness.judge.pipeline import Judge
+from harness.project.files import Files
 from tests.support.starters import random_config
 
 SLIDER = re.compile(r"^(export const (\w+) = )\S+(; //.*\[(\S+)\.\.(\S+)\])$", re.MULTILINE)

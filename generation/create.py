@@ -11,7 +11,7 @@ from generation.state import CreationState, Request
 from generation.steps import decide, panel, write_code, write_design
 from generation.steps.loop import loop_nodes
 from harness.messages import ExplainedError, say
-from harness.project import Files
+from harness.project.files import Files
 from harness.verdict import Judgement
 
 MAX_IDEA_CHARS = 2000

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, PlainSerializer
 
-from harness.spec import PlaySpec
+from harness.project.spec import PlaySpec
 from harness.verdict import Record
 
 MAX_TITLE = 80

@@ -9,7 +9,7 @@ from generation.review.findings import Finding, Opinion
 from generation.runner.graph import State
 from generation.runner.store import BUNDLE, Store
 from harness.messages import Message
-from harness.project import Files
+from harness.project.files import Files
 from harness.verdict import Judgement, Record, Verdict
 
 MAX_REPAIRS = 5

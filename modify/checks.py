@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from harness.messages import say
-from harness.project import Files, ProjectError, check_project, is_project_file
+from harness.project.files import Files, ProjectError, check_project, is_project_file
 from modify.change import LOGIC_FILE, MAX_EDITS, MAX_WORDS, Change, ChangeError, Edit
 from modify.constants import find_constant, read_assets
 from modify.edits import apply_edits

@@ -10,10 +10,10 @@ from PIL import ImageColor
 from pydantic import JsonValue
 from tree_sitter import Node
 
-from harness.literals import Literal, NotLiteral, asset_addresses, exported_values, read_literal
 from harness.messages import say
-from harness.project import Files
-from harness.syntax import parse, text_of, walk
+from harness.project.files import Files
+from harness.project.literals import Literal, NotLiteral, asset_addresses, exported_values, read_literal
+from harness.project.syntax import parse, text_of, walk
 from modify.change import ASSETS_FILE, CORE_FILE, ChangeError, EditKind
 
 NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?"

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import JsonValue
 
-from harness.literals import Literal
-from harness.project import Files
-from harness.syntax import text_of
+from harness.project.files import Files
+from harness.project.literals import Literal
+from harness.project.syntax import text_of
 from modify.change import Edit
 from modify.constants import find_constant
 from modify.literals import parts_of, same_shape, same_value, write_literal

@@ -8,12 +8,12 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from harness.judge import Judge
+from harness.judge.pipeline import Judge
 from harness.messages import Message, say
-from harness.observations import FRAMES_A_SECOND
-from harness.project import Files
-from harness.retrace import Divergence, Moment
-from harness.validate import InvalidGame
+from harness.play.observations import FRAMES_A_SECOND
+from harness.play.retrace import Divergence, Moment
+from harness.project.files import Files
+from harness.project.validate import InvalidGame
 from harness.verdict import Record, Replay, RunName
 from modify.change import Edit
 from modify.edits import apply_edits

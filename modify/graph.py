@@ -11,8 +11,8 @@ from generation.state import Failure, LoopState
 from generation.steps.attempts import begin_attempt, take_reply
 from generation.steps.loop import fail, gave_up_outcome, loop_nodes, written_note
 from harness.messages import say
-from harness.project import SPEC_FILE, Files
-from harness.spec import SpecError, parse_spec
+from harness.project.files import SPEC_FILE, Files
+from harness.project.spec import SpecError, parse_spec
 from harness.verdict import Replay
 from modify.change import Change
 from modify.edits import apply_edits

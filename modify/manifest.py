@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pydantic import Field, JsonValue
 from tree_sitter import Node
 
-from harness.project import SPEC_FILE, Files
-from harness.syntax import parse, text_of
+from harness.project.files import SPEC_FILE, Files
+from harness.project.syntax import parse, text_of
 from harness.verdict import Record
 from modify.change import ASSETS_FILE, CORE_FILE
 from modify.constants import read_assets, read_constants

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import JsonValue, ValidationError, model_validator
 
 from harness.messages import say
-from harness.project import Files
+from harness.project.files import Files
 from harness.verdict import Record
 from modify.change import LOGIC_FILE, MODES, Change, ChangeError, Edit
 from modify.checks import check_change

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 from PIL import Image, ImageCms, ImageOps
 
-from harness.assets import is_allowed
 from harness.messages import say
+from harness.project.assets import is_allowed
 from modify.change import ChangeError
 
 MAX_UPLOAD_BYTES = 8 * 1024 * 1024

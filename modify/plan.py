@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import Field, JsonValue
 
 from harness.messages import Message, say
-from harness.project import Files
+from harness.project.files import Files
 from harness.verdict import Record
 from modify.change import Change, Edit, EditKind, Mode
 from modify.checks import check_change

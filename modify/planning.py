@@ -9,7 +9,7 @@ from generation.llm import ModelError, Models
 from generation.prompts import Prompt, render
 from generation.replies.listing import show_files
 from harness.messages import say
-from harness.project import BOT_FILE, SPEC_FILE, Files
+from harness.project.files import BOT_FILE, SPEC_FILE, Files
 from harness.verdict import Record
 from modify.change import ASSETS_FILE, CORE_FILE, LOGIC_FILE, Category, Change, ChangeError, Edit
 from modify.checks import check_words, is_no_op

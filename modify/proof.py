@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import computed_field
 
 from harness.messages import Message, say
-from harness.project import BOT_FILE, SPEC_FILE, Files, source_hash
+from harness.project.files import BOT_FILE, SPEC_FILE, Files, source_hash
 from harness.verdict import Record
 from modify.change import Change, ChangeError, Edit
 from modify.constants import find_constant

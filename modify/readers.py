@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from harness.literals import exported_values, members, read_string
-from harness.project import BOT_FILE, SPEC_FILE, Files
-from harness.syntax import parse, text_of, walk
+from harness.project.files import BOT_FILE, SPEC_FILE, Files
+from harness.project.literals import exported_values, members, read_string
+from harness.project.syntax import parse, text_of, walk
 from modify.change import CORE_FILE, Edit
 from modify.constants import read_constants
 

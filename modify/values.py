@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from harness.literals import MAX_DEPTH
 from harness.messages import Message, say
+from harness.project.literals import MAX_DEPTH
 from modify.change import ChangeError
 from modify.constants import Constant, is_colour, is_within
 from modify.literals import parts_of

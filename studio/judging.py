@@ -4,7 +4,7 @@ import atexit
 import threading
 from functools import cache
 
-from harness.judge import Judge
+from harness.judge.pipeline import Judge
 from studio.config import read_config
 
 making = threading.Lock()

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from harness.slots import slot_count
+from harness.browser.slots import slot_count
 
 logger = logging.getLogger(__name__)
 PYTHON = (sys.executable, "-P", "-m")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from generation.replies.fences import Block, find_blocks
 from generation.replies.scripts import comments, has_syntax_error
-from harness.project import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files
-from harness.scan import exported_names
+from harness.project.files import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files
+from harness.project.scan import exported_names
 
 NAME = r"(?:[\w.-]+/)*(?P<name>play-spec\.json|[A-Za-z0-9_][A-Za-z0-9_.-]{0,80}\.js)(?![A-Za-z0-9])"
 LABEL = r"(?:(?:(?:updated|fixed|new)\s+)?(?:file(?:name)?|文件名?)\s*\d*\s*[:：]?|updated|fixed|\d+[.、)])?"

@@ -2,7 +2,7 @@
 
 from generation.llm import UnreadableReply, parse_json
 from harness.messages import say
-from harness.spec import PaddleIntercept, PlaySpec, SpecError, check_spec
+from harness.project.spec import PaddleIntercept, PlaySpec, SpecError, check_spec
 
 
 def read_gatespec(text: str) -> PlaySpec:

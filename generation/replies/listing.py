@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from generation.prompts import fenced
 from generation.replies.scripts import string_literals
-from harness.project import SPEC_FILE, Files, checksum
+from harness.project.files import SPEC_FILE, Files, checksum
 
 LONGEST_SHOWN_URL = 1500
 PLACEHOLDER = re.compile(r"""["'`]data:placeholder,(\w+)["'`]""")

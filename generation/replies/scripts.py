@@ -1,7 +1,7 @@
 """Small questions about a script, answered from its syntax tree."""
 
-from harness.project import Files
-from harness.syntax import parse, text_of, walk
+from harness.project.files import Files
+from harness.project.syntax import parse, text_of, walk
 
 
 def has_syntax_error(text: str) -> bool:

@@ -6,11 +6,11 @@ from urllib.request import urlopen
 
 from PIL import Image
 
-from harness.literals import read_string
 from harness.messages import ExplainedError, say
-from harness.project import BOT_FILE, SPEC_FILE, Files
-from harness.syntax import parse, walk
-from harness.toolchain import script
+from harness.project.files import BOT_FILE, SPEC_FILE, Files
+from harness.project.literals import read_string
+from harness.project.syntax import parse, walk
+from harness.project.toolchain import script
 
 BASE64_PICTURE = re.compile(r"data:[\w/+.;=-]*;base64,[A-Za-z0-9+/=]{16,}")
 COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}")

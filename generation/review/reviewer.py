@@ -7,7 +7,7 @@ from generation.llm import Models
 from generation.prompts import render
 from generation.review.contents import game_contents
 from generation.review.findings import Finding
-from harness.project import Files
+from harness.project.files import Files
 from harness.verdict import Record, Verdict
 
 TEXT_CHARS_A_CALL = 40_000

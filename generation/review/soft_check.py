@@ -6,8 +6,8 @@ import emoji
 from tree_sitter import Node
 
 from generation.starters.examples import without_kit
-from harness.project import BOT_FILE, SPEC_FILE, Files
-from harness.syntax import line_of, parse, text_of, walk
+from harness.project.files import BOT_FILE, SPEC_FILE, Files
+from harness.project.syntax import line_of, parse, text_of, walk
 
 # Numbers that are arithmetic, not tuning: halves, indexes, percentages, degrees and milliseconds.
 PLAIN_NUMBERS = frozenset(("0", "1", "2", "3", "4", "0.5", "60", "100", "180", "360", "1000"))

@@ -10,7 +10,7 @@ from generation.prompts import Prompt
 from generation.runner.outcome import Halt, Outcome, Reason
 from generation.runner.progress import Progress, TextWritten
 from generation.runner.store import Store
-from harness.judge import Judge
+from harness.judge.pipeline import Judge
 from harness.messages import say
 
 NO_MODEL = say(

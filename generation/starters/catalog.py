@@ -6,7 +6,7 @@ from generation.starters import config as configs
 from generation.starters.config import StarterConfig
 from generation.starters.source import make_project
 from harness.messages import Message, say
-from harness.project import Files
+from harness.project.files import Files
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from functools import cache
 from generation.replies.listing import show_files
 from generation.starters import STARTERS
 from generation.starters.source import read_scripts
-from harness.project import BOT_FILE, SPEC_FILE, Files
-from harness.spec import PlaySpec, parse_spec
+from harness.project.files import BOT_FILE, SPEC_FILE, Files
+from harness.project.spec import PlaySpec, parse_spec
 
 POLICY_EXAMPLES = {
     "sorter": "Drag things and drop them in the right place.",

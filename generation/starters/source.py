@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from generation.starters.config import Difficulty, StarterConfig
 from generation.starters.themes import THEMES
-from harness.project import Files
+from harness.project.files import Files
 
 GAMES = Path(__file__).parent / "games"
 PACES: dict[Difficulty, float] = {"easy": 0.8, "normal": 1, "hard": 1.25}

@@ -8,8 +8,8 @@ from generation.starters.examples import kit
 from generation.state import Attempt, Failure, LoopState
 from generation.steps.required_checks import impose_exam, weakenings
 from harness.messages import Message, say
-from harness.project import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files, source_hash
-from harness.spec import SpecError
+from harness.project.files import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files, source_hash
+from harness.project.spec import SpecError
 
 NO_FILES = say('The reply holds no file. Each file must be a line "### name.js" followed by one fenced block.')
 

@@ -14,7 +14,7 @@ from generation.state import CreationState, Draft
 from generation.steps import loop
 from generation.steps.attempts import begin_attempt
 from harness.messages import Message, say
-from harness.project import checksum
+from harness.project.files import checksum
 
 NOT_REVIEWED = say("Not reviewed: no model is configured.")
 

@@ -16,7 +16,7 @@ from generation.state import Attempt, Build, Failure, LoopState
 from generation.steps.attempts import take_reply
 from generation.steps.runnable import why_not_runnable
 from harness.messages import Message, say
-from harness.validate import InvalidGame
+from harness.project.validate import InvalidGame
 from harness.verdict import GATE_NAMES, Stage, Verdict
 
 L = TypeVar("L", bound=LoopState)

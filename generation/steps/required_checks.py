@@ -3,8 +3,8 @@
 from typing import Any
 
 from harness.messages import say
-from harness.observations import follow, is_number
-from harness.spec import (
+from harness.play.observations import follow, is_number
+from harness.project.spec import (
     AimFire,
     Assertion,
     ControlCheck,

@@ -8,8 +8,8 @@ from generation.starters.examples import example, example_bots, kit
 from generation.state import CreationState
 from generation.steps import loop
 from generation.steps.attempts import begin_attempt, take_reply
-from harness.project import SPEC_FILE
-from harness.spec import Policy
+from harness.project.files import SPEC_FILE
+from harness.project.spec import Policy
 
 
 def write_code(state: CreationState, context: Context) -> Move:

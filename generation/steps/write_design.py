@@ -19,8 +19,8 @@ from generation.starters.examples import example, example_list, nearest_example
 from generation.state import CreationState, Draft
 from generation.steps.required_checks import impose_exam
 from harness.messages import Message, say
-from harness.project import SPEC_FILE
-from harness.spec import SpecError, parse_spec
+from harness.project.files import SPEC_FILE
+from harness.project.spec import SpecError, parse_spec
 from harness.verdict import Record
 
 GATESPEC_START = re.compile(r"^.*(?:```|~~~|gatespec).*\s*\{|^\s*\{", re.MULTILINE | re.IGNORECASE)

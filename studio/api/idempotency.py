@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import BaseModel
 
-from harness.project import checksum
+from harness.project.files import checksum
 from studio.accounts.models import User
 from studio.api.errors import ApiError
 from studio.api.models import Receipt

@@ -12,7 +12,7 @@ from pydantic.alias_generators import to_camel
 from generation.create import MAX_IDEA_CHARS
 from generation.starters import STARTERS
 from generation.state import Route
-from harness.project import Files
+from harness.project.files import Files
 from harness.verdict import Record
 from modify.change import MAX_EDITS, MAX_WORDS, Category, Edit, Mode
 from modify.plan import Knob, Risk

@@ -1,6 +1,6 @@
 """Three words on how a game plays, from its play-spec and what the judge saw."""
 
-from harness.spec import PlaySpec
+from harness.project.spec import PlaySpec
 from harness.verdict import Verdict
 
 INPUT_BY_DRIVER = {

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.conf import settings
 
-from harness.project import SPEC_FILE, Files, source_hash
-from harness.spec import parse_spec
+from harness.project.files import SPEC_FILE, Files, source_hash
+from harness.project.spec import parse_spec
 from modify.constants import read_constants
 from studio.backend.models import Callback, Dispatch
 from studio.backend.profile import profile_of

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, PlainValidator, ValidationError
 
 from harness.messages import ExplainedError
-from harness.project import SPEC_FILE, Files, check_project
-from harness.spec import parse_spec
+from harness.project.files import SPEC_FILE, Files, check_project
+from harness.project.spec import parse_spec
 from modify.patch import Wire
 from studio.api.errors import invalid, invalid_fields
 from studio.api.parsing import Name, read_json

@@ -9,7 +9,7 @@ from typing import Literal, cast, get_args
 from pydantic import JsonValue
 
 from harness.messages import say
-from harness.project import Files
+from harness.project.files import Files
 from modify.change import ChangeError, Edit, EditKind
 from modify.constants import Constant, find_constant, read_constants
 from modify.plan import Knob

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal
 
 from generation.replies.listing import hide_urls
-from harness.project import Files
+from harness.project.files import Files
 from modify.constants import read_assets
 from modify.manifest import changed_files
 

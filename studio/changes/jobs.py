@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from harness.project import Files
+from harness.project.files import Files
 from harness.verdict import Record
 from modify.change import Change
 from modify.graph import change_game

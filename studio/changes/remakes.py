@@ -1,7 +1,7 @@
 """A big change: a new game from the old design and new words, which becomes the next version of the same game."""
 
 from generation.state import Request
-from harness.project import Files
+from harness.project.files import Files
 from modify.proof import Proof, prove_remake
 from studio.accounts.models import User
 from studio.games.models import Version

@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from textwrap import indent
 
-from harness.judge import rejection
+from harness.judge.pipeline import rejection
 from harness.messages import ExplainedError, HarnessError, say
-from harness.project import ProjectError, read_project
-from harness.validate import InvalidGame
+from harness.project.files import ProjectError, read_project
+from harness.project.validate import InvalidGame
 from harness.verdict import GATE_NAMES, Judgement, Verdict
 from studio.judging import shared_judge
 from studio.terminal import printable, write_files

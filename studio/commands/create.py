@@ -11,8 +11,8 @@ from generation.runner.store import BUNDLE
 from generation.starters import STARTERS
 from generation.state import Request
 from harness.messages import ExplainedError, Message, say
-from harness.page import game_page
-from harness.project import is_project_file, write_project
+from harness.project.files import is_project_file, write_project
+from harness.project.page import game_page
 from harness.verdict import SHOTS
 from studio.startup import set_up_django
 from studio.terminal import printable, write_files, writing_to

@@ -15,8 +15,8 @@ from django.db import connection
 from redis import RedisError
 
 from generation.llm import Gateway, Models
-from harness import toolchain
 from harness.messages import ExplainedError, say
+from harness.project import toolchain
 from studio.judging import shared_judge
 from studio.startup import migrate, redis_program
 

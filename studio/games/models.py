@@ -3,7 +3,7 @@ from typing import Self
 
 from django.db import models
 
-from harness.project import Files
+from harness.project.files import Files
 from harness.verdict import Verdict
 from studio.accounts.models import User
 from studio.games.evidence import HasEvidence

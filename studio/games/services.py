@@ -9,7 +9,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from harness.messages import say
-from harness.project import Files, checksum, source_hash
+from harness.project.files import Files, checksum, source_hash
 from harness.verdict import Judgement
 from studio.accounts.models import User
 from studio.games.models import MAX_TITLE_CHARS, Build, Game, Version

@@ -13,7 +13,7 @@ from generation.create import check_request
 from generation.runner.graph import END
 from generation.state import Request
 from harness.messages import ExplainedError, say
-from harness.project import Files, check_project
+from harness.project.files import Files, check_project
 from studio.accounts.models import User
 from studio.games.models import Game, Version
 from studio.jobs import lifecycle, limits

@@ -9,7 +9,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from harness.messages import say
-from harness.project import Files, ProjectError, check_project, check_size, decode_file, is_project_file
+from harness.project.files import Files, ProjectError, check_project, check_size, decode_file, is_project_file
 
 LOGIC_FILE = "game-logic.js"
 ENCRYPTED, UTF8_NAME = 0x1, 0x800

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext, gettext_lazy
 
-from harness.project import Files
+from harness.project.files import Files
 
 
 def with_plain_newlines(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from django.http import HttpResponse
 
-from harness.page import CONTENT_SECURITY_POLICY, game_page
+from harness.project.page import CONTENT_SECURITY_POLICY, game_page
 from harness.verdict import Replay
 from studio.web.wording import translate
 

@@ -6,7 +6,7 @@ from generation.create import Creation, create_game
 from generation.runner.context import Context
 from generation.runner.store import MemoryStore
 from generation.state import Request
-from harness.project import source_hash
+from harness.project.files import source_hash
 from tests.support.model import ScriptedModel
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from generation.llm import Limits
 from generation.runner.progress import GateJudged, ShotTaken, StepStarted, TextWritten
-from harness.project import checksum
+from harness.project.files import checksum
 from harness.verdict import SHOTS
 from tests.support.model import refusal
 from tests.support.replies import GAME, SHIP, SPEC, code_route, design_reply, files_reply

@@ -5,8 +5,8 @@ from typing import get_args
 
 from generation.prompts import FOLDER
 from generation.starters.examples import kit
-from harness.scan import ADVICE
-from harness.spec import Driver, PlaySpec
+from harness.project.scan import ADVICE
+from harness.project.spec import Driver, PlaySpec
 from tests.support.replies import code_route, design_reply
 
 

@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from PIL import Image
 
-from harness.assets import is_allowed
-from harness.judge import Judge
+from harness.judge.pipeline import Judge
 from harness.messages import HarnessError
+from harness.project.assets import is_allowed
 from tests.support.toy import toy
 
 

@@ -13,10 +13,10 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from harness.chromium import Chromium, find_browser
-from harness.judge import Judge
+from harness.browser.chromium import Chromium, find_browser
+from harness.judge.pipeline import Judge
 from harness.messages import HarnessError
-from harness.project import ProjectError, read_project, write_project
+from harness.project.files import ProjectError, read_project, write_project
 from tests.support.toy import toy
 
 PAGE = "const page = g.canvas.ownerDocument, top = page.defaultView;"
@@ -168,7 +168,7 @@ def browser_processes(parent):
 
 
 def test_the_browser_is_not_root_has_no_secrets_and_dies_with_its_caller():
-    code = "from harness.judge import Judge; judge = Judge(); judge.check_ready(); print(flush=True); input()"
+    code = "from harness.judge.pipeline import Judge; judge = Judge(); judge.check_ready(); print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", code], env=os.environ | {"SECRET": "swordfish"}, **pipes) as caller:
         caller.stdout.readline()

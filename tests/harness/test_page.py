@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from harness.chromium import find_browser
-from harness.page import CANVAS, game_page
+from harness.browser.chromium import find_browser
+from harness.project.page import CANVAS, game_page
 from harness.verdict import Replay
 from tests.support.samples import samples_of
 from tests.support.toy import toy

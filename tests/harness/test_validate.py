@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.project import ProjectError, read_project, write_project
-from harness.scan import ADVICE, banned_uses, exported_names
-from harness.spec import PlaySpec, SpecError, parse_spec
-from harness.syntax import parse, walk
+from harness.project.files import ProjectError, read_project, write_project
+from harness.project.scan import ADVICE, banned_uses, exported_names
+from harness.project.spec import PlaySpec, SpecError, parse_spec
+from harness.project.syntax import parse, walk
 from tests.support.toy import place_of, toy
 
 NAMES = [name for name in ADVICE if name.isidentifier()]

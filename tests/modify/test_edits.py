@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.syntax import parse
+from harness.project.syntax import parse
 from modify.change import Edit
 from modify.constants import find_constant, read_assets, read_constants
 from modify.edits import apply_edits

@@ -10,8 +10,8 @@ import pytest
 from generation.runner.context import Context
 from generation.runner.store import MemoryStore
 from generation.starters import STARTERS
-from harness.judge import Judge
-from harness.project import source_hash
+from harness.judge.pipeline import Judge
+from harness.project.files import source_hash
 from harness.verdict import Recording, Replay
 from modify.change import Change, Edit
 from modify.edits import apply_edits

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.project import source_hash
+from harness.project.files import source_hash
 from modify.change import Change, Edit
 from modify.edits import apply_edits
 from modify.proof import prove_remake, prove_sources

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
-from harness.chromium import find_browser
+from harness.browser.chromium import find_browser
 from tests.support.model import ScriptedModel
 from tests.support.servers import serving
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from harness.project import read_project
+from harness.project.files import read_project
 from tests.support.replies import files_reply
 
 GEMS = read_project(Path(__file__).parent.parent / "modify" / "gems")

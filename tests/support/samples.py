@@ -1,8 +1,8 @@
 """Painted frames of a recorded round, as the judge's probe measures them."""
 
-from harness.play import replay
-from harness.spec import PlaySpec
-from harness.stage import Stage
+from harness.play.schedule import replay
+from harness.play.stage import Stage
+from harness.project.spec import PlaySpec
 
 
 def samples_of(judge, bundle, recorded, run="bot"):

@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from generation.starters import STARTERS
-from harness.page import CONTENT_SECURITY_POLICY, game_page
+from harness.project.page import CONTENT_SECURITY_POLICY, game_page
 from studio.games.models import Version
 from studio.jobs.calls import has_model
 from studio.jobs.models import Job

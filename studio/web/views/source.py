@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 
 from harness.messages import ExplainedError
-from harness.project import REQUIRED_FILES, Files
+from harness.project.files import REQUIRED_FILES, Files
 from studio.games.models import Version
 from studio.jobs.models import Job
 from studio.jobs.services import start_check

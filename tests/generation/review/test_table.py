@@ -7,7 +7,7 @@ from generation.design import Design
 from generation.review.similarity import near_duplicates
 from generation.review.table import Facts, decide
 from harness.messages import HarnessError, say
-from harness.spec import PlaySpec
+from harness.project.spec import PlaySpec
 from tests.support.model import refusal
 from tests.support.replies import CLEAN, code_route, design_reply, finding, starter_route
 

@@ -4,7 +4,7 @@ from generation.runner.context import Context
 from generation.runner.graph import END, Graph, Move, Node, State, run
 from generation.runner.progress import StepStarted
 from generation.runner.store import BUNDLE, MemoryStore
-from harness.judge import Judge
+from harness.judge.pipeline import Judge
 from harness.messages import say
 from tests.support.model import refusal
 from tests.support.replies import code_route, starter_route

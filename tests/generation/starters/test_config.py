@@ -8,8 +8,8 @@ from pydantic import ValidationError
 from generation.starters import STARTERS
 from generation.starters.config import CatcherConfig, ClickerConfig, MatchConfig
 from generation.starters.themes import THEMES
-from harness.literals import exported_values, read_literal
-from harness.syntax import parse
+from harness.project.literals import exported_values, read_literal
+from harness.project.syntax import parse
 from harness.verdict import Recording, Replay
 from tests.support.samples import samples_of
 from tests.support.starters import random_config

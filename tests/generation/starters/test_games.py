@@ -10,9 +10,9 @@ from generation.review.soft_check import soft_check
 from generation.starters import STARTERS
 from generation.starters.examples import POLICY_EXAMPLES, policy_example
 from generation.steps.required_checks import impose_exam
-from harness.literals import exported_values
-from harness.spec import parse_spec
-from harness.syntax import parse
+from harness.project.literals import exported_values
+from harness.project.spec import parse_spec
+from harness.project.syntax import parse
 from harness.verdict import Recording, Replay
 from tests.support.samples import samples_of
 from tests.support.starters import random_config

@@ -5,7 +5,7 @@ from generation.review.soft_check import soft_check
 from generation.starters.examples import kit
 from generation.state import LoopState
 from generation.steps.attempts import take_reply
-from harness.spec import check_spec
+from harness.project.spec import check_spec
 from tests.support.replies import GAME, SPEC, files_reply
 
 PICTURE = "data:image/png;base64," + "QUJD" * 2000

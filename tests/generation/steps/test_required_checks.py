@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from generation.starters.examples import EXAMPLES, example
 from generation.steps.required_checks import impose_exam, weakenings
 from generation.steps.write_design import read_design
-from harness.spec import SpecError, check_spec, parse_spec
+from harness.project.spec import SpecError, check_spec, parse_spec
 
 SCORE = {"path": "score", "op": "increased"}
 FULL = {

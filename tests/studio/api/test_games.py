@@ -1,7 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from harness.project import checksum
+from harness.project.files import checksum
 from studio.gallery.models import Submission
 from studio.gallery.publishing import approve, request_publishing
 from studio.games.services import delete_game, remix_game

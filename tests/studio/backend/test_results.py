@@ -9,8 +9,8 @@ from django.utils import timezone
 from playwright.sync_api import sync_playwright
 
 from generation.runner.outcome import Reason
-from harness.chromium import find_browser
-from harness.project import source_hash
+from harness.browser.chromium import find_browser
+from harness.project.files import source_hash
 from studio.accounts.services import service_account
 from studio.backend import reasons
 from studio.backend.models import Callback, Dispatch

@@ -1,7 +1,7 @@
 import threading
 
 from generation.batch.ideas import Idea
-from harness.judge import Judge
+from harness.judge.pipeline import Judge
 from studio.batches import driver
 from studio.batches.items import job_for
 from studio.batches.models import Batch

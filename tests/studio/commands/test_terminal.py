@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from generation.starters.examples import kit
-from harness.project import read_project, write_project
+from harness.project.files import read_project, write_project
 from harness.verdict import SHOTS
 from studio.cli import main
 from studio.jobs.models import Job

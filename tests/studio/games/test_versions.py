@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from harness.project import source_hash
+from harness.project.files import source_hash
 from studio.games.models import Game, Version
 from studio.games.services import delete_game, lineage, move_head, remix_game, rename_game, upload_build
 from studio.refusals import Refused

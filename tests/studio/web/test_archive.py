@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.project import REQUIRED_FILES, ProjectError
+from harness.project.files import REQUIRED_FILES, ProjectError
 from studio.web.archive import read_zip, write_zip
 
 PROJECT = {name: f"\ufeff// {name} 小猫\r\n" for name in REQUIRED_FILES}

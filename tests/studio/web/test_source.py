@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.project import read_project
+from harness.project.files import read_project
 from studio.games.models import Game
 from studio.jobs.models import Job
 from studio.web.forms import FilesForm, with_plain_newlines

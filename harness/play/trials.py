@@ -5,16 +5,16 @@ import random
 import re
 from collections.abc import Awaitable, Callable
 
-from harness import rounds
-from harness.cdp import BrowserLost
-from harness.drivers import LOW, drive
-from harness.keys import COMMON_KEYS
+from harness.browser.cdp import BrowserLost
 from harness.messages import say
-from harness.observations import Observations, follow, is_number, to_frames
-from harness.policy import Policy
-from harness.rounds import SECOND, TAP_FRAME
-from harness.run import Point, Run
-from harness.spec import ControlCheck
+from harness.play import rounds
+from harness.play.drivers import LOW, drive
+from harness.play.observations import Observations, follow, is_number, to_frames
+from harness.play.policy import Policy
+from harness.play.rounds import SECOND, TAP_FRAME
+from harness.play.run import Point, Run
+from harness.project.keys import COMMON_KEYS
+from harness.project.spec import ControlCheck
 
 SECOND_ROUND_FRAMES = 3 * SECOND
 LONGEST_SECOND_ROUND_FRAMES = 10 * SECOND

@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 
 from harness.messages import HarnessError, say
 
-SOURCES = Path(__file__).parent / "js"
+SOURCES = Path(__file__).parent.parent / "js"
 ENTRIES = {"host": "host/index.js", "probe": "probe/index.js", "tracer": "tracer/index.js", "viewer": "viewer.js"}
 BUNDLE_FLAGS = ("--bundle", "--format=iife", "--target=es2019", "--legal-comments=none", "--tsconfig-raw={}")
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from harness import scan
 from harness.messages import ExplainedError, Message, say
-from harness.project import BOT_FILE, SPEC_FILE, Files, ProjectError, check_project
-from harness.spec import PlaySpec, Policy, SpecError, parse_spec
-from harness.syntax import line_of, parse, text_of, walk
-from harness.toolchain import esbuild
+from harness.project import scan
+from harness.project.files import BOT_FILE, SPEC_FILE, Files, ProjectError, check_project
+from harness.project.spec import PlaySpec, Policy, SpecError, parse_spec
+from harness.project.syntax import line_of, parse, text_of, walk
+from harness.project.toolchain import esbuild
 from harness.verdict import Stage
 
 MAX_PROBLEMS = 20

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from harness.build import PROJECT_END, compile_project, first_project_line
-from harness.project import Files
+from harness.project.build import PROJECT_END, compile_project, first_project_line
+from harness.project.files import Files
 
 GAME_URL = "game.js"
 BOT_URL = "policy.js"

@@ -4,13 +4,13 @@ import base64
 from dataclasses import dataclass
 from typing import Any, Self
 
-from harness.build import project_code
-from harness.cdp import Reply
-from harness.hands import Hands
-from harness.sourcemap import GAME_URL
-from harness.spec import PlaySpec
-from harness.tab import PageStopped, Screen, Tab
-from harness.toolchain import script
+from harness.browser.cdp import Reply
+from harness.browser.tab import PageStopped, Screen, Tab
+from harness.play.events import Hands
+from harness.project.build import project_code
+from harness.project.sourcemap import GAME_URL
+from harness.project.spec import PlaySpec
+from harness.project.toolchain import script
 
 
 @dataclass

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
 
-from harness.keys import KEY_CODES
 from harness.messages import ExplainedError, say
+from harness.project.keys import KEY_CODES
 from harness.verdict import Record
 
 

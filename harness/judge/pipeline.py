@@ -8,20 +8,20 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Self
 
-from harness.assets import fetch_images
-from harness.browser import Browser, Session
-from harness.build import BOT_ENTRY, GAME_ENTRY, build_bot, build_game
-from harness.feedback import explain_gates, play_log
-from harness.gates import NOT_REACHED, judge_gates
+from harness.browser.warm import Browser, Session
+from harness.judge.feedback import explain_gates, play_log
+from harness.judge.gates import NOT_REACHED, judge_gates
 from harness.messages import ExplainedError, HarnessError, say
-from harness.play import Play
-from harness.policy import policy_code
-from harness.project import Files, checksum
-from harness.retrace import Divergence, find_divergence
-from harness.sourcemap import BOT_URL, GAME_URL, locate
-from harness.spec import Policy
-from harness.toolchain import script
-from harness.validate import InvalidGame, validate
+from harness.play.policy import policy_code
+from harness.play.retrace import Divergence, find_divergence
+from harness.play.schedule import Play
+from harness.project.assets import fetch_images
+from harness.project.build import BOT_ENTRY, GAME_ENTRY, build_bot, build_game
+from harness.project.files import Files, checksum
+from harness.project.sourcemap import BOT_URL, GAME_URL, locate
+from harness.project.spec import Policy
+from harness.project.toolchain import script
+from harness.project.validate import InvalidGame, validate
 from harness.verdict import GATE_NAMES, Gate, Judgement, Recording, Replay, Verdict
 from harness.verdict import Stage as StageName
 

@@ -7,19 +7,19 @@ from dataclasses import dataclass, field
 from functools import partial
 from queue import SimpleQueue
 
-from harness import trials
-from harness.browser import PHONE, Session
-from harness.build import project_code
-from harness.cdp import BrowserLost
-from harness.gates import drawing_in_doubt, input_matters
+from harness.browser.cdp import BrowserLost
+from harness.browser.tab import PageStopped
+from harness.browser.warm import PHONE, Session
+from harness.judge.gates import drawing_in_doubt, input_matters
 from harness.messages import say
-from harness.observations import Fault, Observations, Sample, to_frames
-from harness.policy import Policy
-from harness.rounds import END_FRAMES, SECOND, TAP_FRAME
-from harness.run import Run
-from harness.spec import PlaySpec
-from harness.stage import Stage
-from harness.tab import PageStopped
+from harness.play import trials
+from harness.play.observations import Fault, Observations, Sample, to_frames
+from harness.play.policy import Policy
+from harness.play.rounds import END_FRAMES, SECOND, TAP_FRAME
+from harness.play.run import Run
+from harness.play.stage import Stage
+from harness.project.build import project_code
+from harness.project.spec import PlaySpec
 from harness.verdict import RUN_NAMES, Recording, RunName
 
 # Painting a frame costs as much as playing a hundred, so few are sampled until a gate is in doubt; then these many.

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from harness.messages import Message, say
-from harness.observations import Observations, Sample, follow, is_number
-from harness.rounds import SECOND, TAP_FRAME
-from harness.spec import Assertion, PlaySpec
+from harness.play.observations import Observations, Sample, follow, is_number
+from harness.play.rounds import SECOND, TAP_FRAME
+from harness.project.spec import Assertion, PlaySpec
 from harness.verdict import GATE_NAMES, Gate, Round, RunName
 
 Runs = Mapping[RunName, Observations]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from harness.messages import say
-from harness.observations import Fault, Observations, Sample, is_number
-from harness.stage import Stage
+from harness.play.observations import Fault, Observations, Sample, is_number
+from harness.play.stage import Stage
 from harness.verdict import HostEvent, Input
 
 FRAME_BUDGET_MS = 17

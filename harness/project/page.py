@@ -5,9 +5,9 @@ import hashlib
 from collections.abc import Callable
 from html import escape
 
-from harness.build import inline_json
 from harness.messages import Message, say
-from harness.toolchain import script
+from harness.project.build import inline_json
+from harness.project.toolchain import script
 from harness.verdict import RUN_NAMES, Replay
 
 NO_NETWORK = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Coroutine
 from typing import Any, Literal, NamedTuple, Self
 
-from harness.cdp import CLOSED, BrowserLost, Reply
-from harness.chromium import Chromium
-from harness.page import CANVAS, NO_NETWORK, NO_WEBRTC, STYLE
+from harness.browser.cdp import CLOSED, BrowserLost, Reply
+from harness.browser.chromium import Chromium
+from harness.project.page import CANVAS, NO_NETWORK, NO_WEBRTC, STYLE
 
 # A page has hung when it has been silent for so long while the pages used so much processor time. Counting
 # processor time keeps a busy machine from looking like a hang.

@@ -6,7 +6,7 @@ from functools import cache
 from tree_sitter import Node
 
 from harness.messages import Message, say
-from harness.syntax import parse, text_of, walk
+from harness.project.syntax import parse, text_of, walk
 
 _CLOCK = say("use ctx.time() or add up dt")
 _INPUT = say("use ctx.getInput()")

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
-from harness.browser import Session
-from harness.build import project_code
-from harness.cdp import Reply
-from harness.tab import PageStopped, Tab
-from harness.toolchain import script
+from harness.browser.cdp import Reply
+from harness.browser.tab import PageStopped, Tab
+from harness.browser.warm import Session
+from harness.project.build import project_code
+from harness.project.toolchain import script
 from harness.verdict import Input, Replay, RunName
 
 T = TypeVar("T")

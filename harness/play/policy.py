@@ -5,12 +5,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
-from harness.cdp import Reply
+from harness.browser.cdp import Reply
+from harness.browser.tab import PageStopped, Tab
 from harness.messages import say
-from harness.observations import Fault, to_frames
-from harness.sourcemap import BOT_URL
-from harness.spec import KeyCode, Part, describe_faults
-from harness.tab import PageStopped, Tab
+from harness.play.observations import Fault, to_frames
+from harness.project.sourcemap import BOT_URL
+from harness.project.spec import KeyCode, Part, describe_faults
 from harness.verdict import View
 
 MAX_STEPS = 2000

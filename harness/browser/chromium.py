@@ -13,7 +13,7 @@ from typing import IO, Any, Self, cast
 
 from websockets.exceptions import WebSocketException
 
-from harness.cdp import BrowserLost, Connection
+from harness.browser.cdp import BrowserLost, Connection
 from harness.messages import HarnessError, say
 
 BROWSERS = (

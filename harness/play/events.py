@@ -1,7 +1,7 @@
 """Turns recorded inputs into the browser's own input events, for a mouse or a finger."""
 
-from harness.cdp import Reply
-from harness.tab import Screen, Tab
+from harness.browser.cdp import Reply
+from harness.browser.tab import Screen, Tab
 from harness.verdict import Input
 
 Command = tuple[str, Reply]

@@ -9,10 +9,10 @@ from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from harness.literals import NotLiteral, asset_addresses, read_literal
 from harness.messages import HarnessError, say
-from harness.project import Files
-from harness.validate import InvalidGame
+from harness.project.files import Files
+from harness.project.literals import NotLiteral, asset_addresses, read_literal
+from harness.project.validate import InvalidGame
 
 MAX_IMAGE_BYTES = 8 * 1024 * 1024
 MAX_TOTAL_BYTES = 16 * 1024 * 1024

@@ -5,10 +5,10 @@ from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
-from harness import spec as specs
-from harness.observations import follow, is_number, to_frames
-from harness.policy import Policy, Step
-from harness.run import Point, Run, Watch
+from harness.play.observations import follow, is_number, to_frames
+from harness.play.policy import Policy, Step
+from harness.play.run import Point, Run, Watch
+from harness.project import spec as specs
 
 LOOK_FRAMES = 6
 TAP_FRAMES = 2

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from harness.messages import HarnessError, say
-from harness.project import Files, write_project
-from harness.toolchain import BUNDLE_FLAGS, esbuild, script
-from harness.validate import InvalidGame, esbuild_problems
+from harness.project.files import Files, write_project
+from harness.project.toolchain import BUNDLE_FLAGS, esbuild, script
+from harness.project.validate import InvalidGame, esbuild_problems
 
 GAME_ENTRY = """
 export { default as createGame } from './game-logic.js';

@@ -1,8 +1,8 @@
 """The life of a round, as the contract has it: the start tap, the end, the latch and the restart."""
 
 from harness.messages import say
-from harness.observations import FRAMES_A_SECOND, to_ms
-from harness.run import Run, Watch
+from harness.play.observations import FRAMES_A_SECOND, to_ms
+from harness.play.run import Run, Watch
 from harness.verdict import Round
 
 SECOND = FRAMES_A_SECOND

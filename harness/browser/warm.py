@@ -8,11 +8,11 @@ from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from typing import IO, TypeVar
 
-from harness.cdp import BrowserLost
-from harness.chromium import Chromium, find_browser
+from harness.browser.cdp import BrowserLost
+from harness.browser.chromium import Chromium, find_browser
+from harness.browser.slots import slot_is_wanted, take_slot
+from harness.browser.tab import Screen, Tab, discard
 from harness.messages import HarnessError, say
-from harness.slots import slot_is_wanted, take_slot
-from harness.tab import Screen, Tab, discard
 
 T = TypeVar("T")
 

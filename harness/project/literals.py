@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pydantic import JsonValue
 from tree_sitter import Node
 
-from harness.syntax import parse, text_of
+from harness.project.syntax import parse, text_of
 
 KEYWORDS: dict[str, JsonValue] = {"true": True, "false": False, "null": None}
 ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(\r\n|.))", re.DOTALL)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from harness.gates import Runs, brief
-from harness.observations import Observations, follow, to_ms
-from harness.project import Files
-from harness.rounds import TAP_FRAME
-from harness.spec import PlaySpec
-from harness.validate import source_line
+from harness.judge.gates import Runs, brief
+from harness.play.observations import Observations, follow, to_ms
+from harness.play.rounds import TAP_FRAME
+from harness.project.files import Files
+from harness.project.spec import PlaySpec
+from harness.project.validate import source_line
 from harness.verdict import GATE_NAMES, RUN_NAMES, Gate, View
 
 Locate = Callable[[str], list[tuple[str, int]]]

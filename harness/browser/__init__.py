@@ -1,0 +1,1 @@
+"""A headless Chromium that can reach nothing, kept warm."""

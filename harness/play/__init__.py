@@ -1,0 +1,1 @@
+"""Plays a bundle in the browser and notes what happened."""
