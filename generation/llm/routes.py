@@ -1,14 +1,16 @@
 """Which model answers for which role, from the settings and the models file."""
 
+import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import yaml
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+from rapidfuzz import process, utils
 
 from generation.llm.calls import Role
 from generation.llm.errors import ModelSetupError
@@ -16,7 +18,10 @@ from generation.llm.prices import Price
 from generation.llm.replies import list_errors
 from harness.messages import say
 
+log = logging.getLogger(__name__)
+
 Stage = dict[Role | Literal["default"], str]
+ALIKE_PERCENT = 75
 
 
 class ModelEntry(BaseModel):
@@ -73,6 +78,7 @@ class Routes:
             raise ModelSetupError(say("The stage {name} needs a `default` model.", name=self._default))
         staged = [name for stage in file.stages.values() for name in stage.values()]
         names = [self._fallback, *staged, *file.models, file.second_reviewer, model]
+        _check_spelling(file, in_use=[self._fallback, *staged, file.second_reviewer, model])
         self.models = {name: self._model(name) for name in names if name}
         self.choices = list(dict.fromkeys([*file.stages, *self.models]))
 
@@ -113,9 +119,37 @@ class Routes:
         return Model(name, base_url, api_key.strip(), entry.max_tokens, entry.price, entry.group)
 
 
+def _check_spelling(file: ModelsFile, in_use: Sequence[str]) -> None:
+    """An entry that nothing names is a spare for jobs to choose, unless it looks meant for a model that has none."""
+    unlisted = [name for name in in_use if name and name not in file.models]
+    for spare in (name for name in file.models if unlisted and name not in in_use):
+        if alike := process.extractOne(spare, unlisted, processor=utils.default_process, score_cutoff=ALIKE_PERCENT):
+            message = say(
+                "The models file describes {spare}, which no stage uses, and not {name}, which is in use. "
+                "Correct the spelling, or if they are two models, add `{name}: {{}}` under `models`.",
+                spare=spare,
+                name=alike[0],
+            )
+            raise ModelSetupError(message)
+        if file.models[spare].price:
+            log.warning("The price of %s counts only for jobs that choose it, and not for %s.", spare, unlisted[0])
+
+
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """PyYAML would let the later of two equal keys win."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node, seen = super().compose_mapping_node(anchor), set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            seen.add(key.value)
+        return node
+
+
 def read_models_file(path: Path) -> ModelsFile:
     try:
-        return ModelsFile.model_validate(yaml.safe_load(path.read_bytes()) or {})
+        return ModelsFile.model_validate(yaml.load(path.read_bytes(), _UniqueKeyLoader) or {})
     except OSError as error:
         problem = str(error.strerror)
     except yaml.MarkedYAMLError as error:

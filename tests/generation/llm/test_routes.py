@@ -67,9 +67,24 @@ def test_variables_set_for_other_programs_configure_no_model():
         ({}, "models: {x: {api_key_env: sk-secret}}", "api_key_env"),
         ({}, "models: {x: {price: {input: 1}}}", "price.output"),
         ({}, "stages:\n  a: [sk-secret\n", "line 3"),
+        ({}, "stages:\n  a: {default: x}\n  a: {default: y}", r"a is given twice \(line 3\)"),
+        ({}, "stages: {a: {default: x, code: y, code: z}}", "code is given twice"),
+        ({}, "models: {m: {}}\nmodels: {m: {group: vip}}", "models is given twice"),
+        ({"model": "glm-flash"}, "models: {glm-flsah: {price: {input: 1, output: 2}}}", "glm-flsah.*not glm-flash"),
+        ({}, "stages: {a: {default: Qwen/Qwen3}}\nmodels: {qwen3: {max_tokens: 9}}", "qwen3.*not Qwen/Qwen3"),
     ],
 )
 def test_a_wrong_setup_is_named_without_quoting_secrets(tmp_path, settings, text, named):
     with pytest.raises(ModelSetupError, match=named) as error:
         load_gateway(**{"base_url": UNUSED_URL, "model": "m", **settings}, models_file=write(tmp_path, text))
     assert "secret" not in str(error.value).replace(str(tmp_path), "")
+
+
+def test_a_spare_model_may_have_a_price(tmp_path, caplog):
+    text = "models: {glm-air: &cheap {price: {input: 1, output: 2}}, kimi: {<<: *cheap, group: vip}%s}"
+    twins = load_gateway(base_url=UNUSED_URL, model="glm-airx", models_file=write(tmp_path, text % ", glm-airx: {}"))
+    assert [twins.routes.model_for("code", name).price is None for name in ("", "kimi")] == [True, False]
+    assert not caplog.text
+
+    load_gateway(base_url=UNUSED_URL, model="qwen", models_file=write(tmp_path, text % ""))
+    assert "The price of kimi counts only for jobs that choose it, and not for qwen." in caplog.text
