@@ -1,8 +1,10 @@
 """Messages from the packages that know nothing of Django, in the reader's language."""
 
+from datetime import datetime
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils import timezone
+from django.utils.translation import gettext, override
 
 from harness.messages import Message
 
@@ -13,3 +15,13 @@ def translate(message: Message | dict[str, Any]) -> str:
     values = {name: translate(value) if isinstance(value, Message) else value for name, value in message.values.items()}
     # gettext answers the empty string with the catalogue's header.
     return gettext(message.template).format_map(values) if message.template else ""
+
+
+def as_message(label: object) -> Message:
+    """A label marked with `gettext_lazy`, as a message that can be stored and translated later."""
+    with override("en"):
+        return Message(template=str(label))
+
+
+def clock_time(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M:%S}"

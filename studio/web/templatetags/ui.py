@@ -20,6 +20,7 @@ from studio.games.models import Version
 from studio.jobs.models import Job, Step
 from studio.web.gates import gate_rows, gate_summary
 from studio.web.live import progress_so_far
+from studio.web.stale import digest
 from studio.web.wording import translate
 
 register = template.Library()
@@ -38,6 +39,12 @@ SECTIONS = {"gallery": "gallery", "desk": "admin", "batches": "admin", "backend"
 @register.filter(name="say")
 def translated(message: Message | dict[str, Any] | None) -> str:
     return translate(message) if message else ""
+
+
+@register.simple_tag
+def seen(facts: list[Message]) -> SafeString:
+    """The hidden field by which a form names the state that its page showed."""
+    return format_html('<input type="hidden" name="seen" value="{}">', " ".join(map(digest, facts)))
 
 
 @register.filter

@@ -1,0 +1,46 @@
+"""Keeps a page that is out of date from deciding anything.
+
+A fact is a sentence that is true when a page is drawn, such as "Version 2 is in the gallery." A form carries digests
+of the facts that its action rests on, with `{% seen facts %}`. The view works the facts out again, and those that the
+form lacks are what has changed. So a thing has a fact in each of its states, also for "none".
+"""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest
+
+from harness.messages import Message, say
+from studio.refusals import Refused, lock_decisions
+from studio.web.wording import translate
+
+
+def digest(fact: Message) -> str:
+    """Of the English, so that it holds across a change of language."""
+    return hashlib.sha256(str(fact).encode(errors="replace")).hexdigest()[:12]
+
+
+def was_seen(request: HttpRequest, fact: Message) -> bool:
+    """As with If-Match, a request that names no state is not held to one."""
+    return "seen" not in request.POST or digest(fact) in request.POST["seen"].split()
+
+
+def check_seen(request: HttpRequest, facts: Iterable[Message]) -> None:
+    """Raise Refused, saying what is new, unless the page that sent the request showed all these facts."""
+    if new := {f"fact{number}": fact for number, fact in enumerate(facts) if not was_seen(request, fact)}:
+        changes = Message(template=" ".join(f"{{{name}}}" for name in new), values=dict(new))
+        raise Refused("conflict", say("That page was out of date, so nothing was done. {changes}", changes=changes))
+
+
+@contextmanager
+def deciding(request: HttpRequest) -> Iterator[None]:
+    """Read, check and act with no other decision in between. A refusal ends the block and shows on the next page."""
+    try:
+        with transaction.atomic():
+            lock_decisions()
+            yield
+    except Refused as refusal:
+        messages.error(request, translate(refusal.message))
