@@ -41,7 +41,10 @@ document.addEventListener("click", ({ target }) => {
   if ("switchTheme" in button.dataset) switchTheme();
   if ("copy" in button.dataset) copy(button);
   if ("open" in button.dataset) document.getElementById(button.dataset.open).showModal();
-  if ("close" in button.dataset) button.closest("dialog").close();
+  if ("close" in button.dataset) {
+    button.form?.reset();
+    button.closest("dialog").close();
+  }
 });
 
 document.addEventListener(
@@ -82,3 +85,10 @@ document.addEventListener("submit", (event) => {
   // The page outlives a download, a stopped request and the back button.
   setTimeout(() => (form.ariaBusy = null), 3000);
 });
+
+// A dialog whose form was refused opens again, with the reason in it.
+for (const notice of document.querySelectorAll("[data-for-dialog]")) {
+  const dialog = document.getElementById(notice.dataset.forDialog);
+  dialog?.querySelector("form").prepend(notice);
+  dialog?.showModal();
+}

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from studio.accounts.models import User
 from studio.games.models import Game, Version
@@ -12,6 +13,11 @@ class CreatorRequest(HttpRequest):
     """A request behind `login_required`."""
 
     user: User
+
+
+def our_path(wanted: str) -> str:
+    """A path that a request asks to be sent on to, or "" if it leads out of the studio."""
+    return wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None) else ""
 
 
 def own_game(request: CreatorRequest, game_id: int) -> Game:

@@ -18,12 +18,14 @@ from harness.messages import Message
 from harness.verdict import SHOTS, Verdict
 from studio.games.models import Version
 from studio.jobs.models import Job, Step
+from studio.web.drafts import draft_owner
 from studio.web.gates import gate_rows, gate_summary
 from studio.web.live import progress_so_far
 from studio.web.stale import digest
 from studio.web.wording import translate
 
 register = template.Library()
+register.filter(draft_owner)
 
 JOB_STATUSES = {
     "queued": (gettext_lazy("Queued"), ""),

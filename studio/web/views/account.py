@@ -4,10 +4,10 @@ from django.contrib.auth.views import PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from studio.accounts import access
 from studio.refusals import Refused
+from studio.web.finding import our_path
 from studio.web.forms import SignInForm
 from studio.web.refusing import refuse
 
@@ -21,9 +21,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         except Refused as error:
             status = refuse(form, error)
         else:
-            wanted = request.GET.get("next", "")
-            is_ours = wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
-            return redirect(wanted if is_ours else "web:create")
+            return redirect(our_path(request.GET.get("next", "")) or "web:create")
     return render(request, "web/sign_in.html", {"form": form}, status=status)
 
 

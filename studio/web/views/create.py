@@ -10,6 +10,7 @@ from studio.jobs.calls import gateway
 from studio.jobs.limits import allowance
 from studio.jobs.services import Terms, start_create
 from studio.refusals import Refused
+from studio.web.drafts import taken
 from studio.web.finding import CreatorRequest
 from studio.web.forms import IdeaForm
 from studio.web.refusing import refuse
@@ -37,7 +38,7 @@ def create(request: CreatorRequest) -> HttpResponse:
         except Refused as error:
             status = refuse(form, error)
         else:
-            return redirect("web:job", job.pk)
+            return taken(request, redirect("web:job", job.pk))
     models = gateway()
     context = {
         "form": form,

@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
@@ -19,7 +20,8 @@ from studio.jobs.limits import allowance, spending, start_of_today
 from studio.jobs.models import Job
 from studio.refusals import Refused
 from studio.storable import storable
-from studio.web.finding import CreatorRequest, own_game
+from studio.web.drafts import taken
+from studio.web.finding import CreatorRequest, our_path, own_game
 from studio.web.wording import translate
 
 GAMES_A_PAGE = 20
@@ -50,11 +52,13 @@ def games(request: CreatorRequest) -> HttpResponse:
 @require_POST
 def rename(request: CreatorRequest, game_id: int) -> HttpResponse:
     game = own_game(request, game_id)
+    back = redirect(our_path(request.POST.get("next", "")) or reverse("web:game", args=[game.pk]))
     try:
         rename_game(game=game, title=request.POST.get("title", ""))
     except Refused as error:
-        messages.error(request, translate(error.message))
-    return redirect("web:games") if "from_list" in request.POST else redirect("web:game", game.pk)
+        messages.error(request, translate(error.message), extra_tags=f"rename-{game.pk}")
+        return back
+    return taken(request, back)
 
 
 @login_required
