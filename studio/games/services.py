@@ -1,6 +1,7 @@
 """Games and their versions. Callers find them through `owned_by` or `readable_by`."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,7 +20,7 @@ from studio.storable import storable
 
 @dataclass(frozen=True, kw_only=True)
 class Draft:
-    """What a version is made from. The title names a new game; an existing game keeps its own."""
+    """What a version is made from. A title names a new game, or renames one that is remade."""
 
     build: Build
     origin: str
@@ -44,15 +45,24 @@ def upload_build(*, files: Files, judgement: Judgement) -> Build:
 
 
 @transaction.atomic
-def add_version(*, owner: User, game: Game | None, base: Version | None, words: str, draft: Draft) -> Version:
-    """Make a version the head of `game`, or of a new game. What is published stays."""
+def add_version(
+    *,
+    owner: User,
+    game: Game | None,
+    base: Version | None,
+    words: str,
+    draft: Draft,
+    make_head: Callable[[], bool] = lambda: True,
+) -> Version:
+    """Add a version to `game`, or to a new game. `make_head` is asked under the lock. What is published stays."""
     if draft.build.pk is None:
         draft.build.save()
+    title = " ".join(storable(draft.title or words).split())[:MAX_TITLE_CHARS]
+    named = {"title": title} if game is None or draft.title else {}
     if game is None:
-        title = " ".join(storable(draft.title or words).split())[:MAX_TITLE_CHARS]
         game = Game.objects.create(owner=owner, title=title, idea=words)
     # The lock keeps two jobs that end together from taking the same number.
-    Game.objects.select_for_update().get(pk=game.pk)
+    game.refresh_from_db(from_queryset=Game.objects.select_for_update())
     version = Version.objects.create(
         game=game,
         number=game.versions.aggregate(last=Max("number", default=0))["last"] + 1,
@@ -62,15 +72,30 @@ def add_version(*, owner: User, game: Game | None, base: Version | None, words: 
         origin=draft.origin,
         words=words,
         design=storable(draft.design) or (base.design if base else ""),
-        details=storable(draft.details),
+        details=storable(draft.details) | named,
     )
-    move_head(version=version)
+    if game.head_id is None or make_head():
+        move_head(version=version)
     return version
 
 
 def move_head(*, version: Version) -> None:
-    version.game.head = version
-    version.game.save(update_fields=["head", "updated_at"])
+    """Make a version the current one. The game takes its title too, unless the creator has renamed the game."""
+    game = version.game
+    if game.head and given_title(game.head) in (game.title, ""):
+        game.title = given_title(version) or game.title
+    game.head = version
+    game.save(update_fields=["head", "title", "updated_at"])
+
+
+def given_title(version: Version) -> str:
+    """The title that came with the version's first ancestor in its game, or with the latest remake since."""
+    rows = version.game.versions.values_list("pk", "base_version", "details__title")
+    family = {pk: (base_id, title) for pk, base_id, title in rows}
+    base_id, title = family[version.pk]
+    while not title and base_id in family:
+        base_id, title = family[base_id]
+    return str(title or "")
 
 
 def rename_game(*, game: Game, title: str) -> None:

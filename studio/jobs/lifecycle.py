@@ -24,6 +24,8 @@ from studio.storable import storable
 logger = logging.getLogger(__name__)
 LEASE_SECONDS = 15
 MAX_LOST_ATTEMPTS = 6
+# A change that cannot be moved onto the current version ends with one of these, before any work is done.
+COLLISION, NOT_APPLICABLE = NOT_BEGUN = ("collision", "not_applicable")
 
 CANCELLED = Outcome(reason="cancelled", message=say("The job was cancelled."))
 GAME_DELETED = Outcome(reason="cancelled", message=say("The game was deleted while the job ran."))
@@ -60,7 +62,9 @@ def held_by(job: Job) -> JobQuerySet:
 
 @transaction.atomic
 def claim(job_id: int) -> Job | None:
-    """Begin a new attempt, unless the job has ended or a living attempt has it."""
+    """Begin a new attempt, unless the job has ended, waits in its game's line, or a living attempt has it."""
+    if Job.objects.behind_another().filter(pk=job_id).exists():
+        return None
     free = Job.objects.active().filter(Q(status=Job.Status.QUEUED) | unattended(), pk=job_id)
     started_at = Coalesce("started_at", Now())
     if not free.update(
@@ -90,14 +94,20 @@ def end(match: JobQuerySet, ending: Ending) -> bool:
             outcome = GAME_DELETED
         else:
             job.version = add_version(
-                owner=job.owner, game=job.game, base=job.base_version, words=job.words, draft=ending.draft
+                owner=job.owner,
+                game=job.game,
+                base=job.base_version,
+                words=job.words,
+                draft=ending.draft,
+                # The creator may have gone back to another version while the job ran.
+                make_head=lambda: job.placement != Job.Placement.ASIDE and not job.base_moved,
             )
             job.game = job.version.game
     failed = Job.Status.CANCELLED if outcome.reason == CANCELLED.reason else Job.Status.FAILED
     job.status = Job.Status.SUCCEEDED if outcome.succeeded else failed
     job.reason, job.infra = outcome.reason or "", outcome.infra
     job.message_json, job.result = storable(outcome.message.model_dump()), storable(ending.result)
-    job.refunded = job.charged and (outcome.infra or job.started_at is None)
+    job.refunded = job.charged and (outcome.infra or job.started_at is None or outcome.reason in NOT_BEGUN)
     job.finished_at, job.lease_until = timezone.now(), None
     job.save()
     with tracing(job.trace_id):

@@ -15,6 +15,7 @@ from studio.refusals import Refused
 
 # For each queue, so that a full background queue does not shut people out.
 MAX_QUEUED = 1000
+MAX_IN_LINE = 10
 RETRY_SECONDS = 30
 
 
@@ -64,11 +65,12 @@ def spending(*, owner: User | None = None, since: datetime | None = None) -> Spe
 
 def allowance(owner: User) -> Allowance:
     today = start_of_today()
+    counted = Job.objects.active().filter(Q(charged=True) | Q(kind="check"), owner=owner)
     return Allowance(
         daily_quota=owner.level.daily_quota,
         used_today=owner.jobs.filter(created_at__gte=today, charged=True, refunded=False).count(),
         jobs_at_once=owner.level.jobs_at_once,
-        active=Job.objects.active().filter(Q(charged=True) | Q(kind="check"), owner=owner).count(),
+        active=counted.count() - counted.behind_another().count(),
         resets_at=today + timedelta(days=1),
     )
 
@@ -101,14 +103,18 @@ def check_studio_open(controls: Controls) -> None:
     check_spending_cap(controls)
 
 
-def check_allowance(owner: User, *, charged: bool) -> None:
+def check_allowance(owner: User, *, charged: bool, ahead_in_line: int = 0) -> None:
+    """A game's queued changes run one by one, so together they count as one job at once."""
     allowed = allowance(owner)
     if charged and allowed.left_today == 0:
         message = say(
             "You have used today's quota of {quota} tasks. It starts again at midnight.", quota=allowed.daily_quota or 0
         )
         raise Refused("quota", message, retry_after_seconds=seconds_until_tomorrow())
-    if allowed.jobs_at_once is not None and allowed.active >= allowed.jobs_at_once:
+    if ahead_in_line >= MAX_IN_LINE:
+        message = say("A game can have {limit} changes queued. Wait for one to end.", limit=MAX_IN_LINE)
+        raise Refused("jobs_at_once", message, retry_after_seconds=RETRY_SECONDS)
+    if not ahead_in_line and allowed.jobs_at_once is not None and allowed.active >= allowed.jobs_at_once:
         message = say("You can run {limit} at once. Wait for a job to end, or cancel one.", limit=allowed.jobs_at_once)
         raise Refused("jobs_at_once", message, retry_after_seconds=RETRY_SECONDS)
 
@@ -128,5 +134,6 @@ def admit(job: Job) -> None:
     # One lock for every submission: racing requests are counted one after the other.
     check_studio_open(Controls.objects.select_for_update().get())
     if job.charged or job.kind == "check":
-        check_allowance(job.owner, charged=job.charged)
+        ahead = Job.objects.in_line().filter(game=job.game_id).count() if job.placement != Job.Placement.ASIDE else 0
+        check_allowance(job.owner, charged=job.charged, ahead_in_line=ahead)
     check_queue(job.queue, job.deadline)

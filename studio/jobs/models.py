@@ -25,6 +25,14 @@ class JobQuerySet(models.QuerySet["Job"]):
     def active(self) -> Self:
         return self.filter(status__in=Job.ACTIVE)
 
+    def in_line(self) -> Self:
+        """The jobs that will give their game its next current version. A game's run one by one, oldest first."""
+        return self.active().exclude(base_version=None).exclude(placement=Job.Placement.ASIDE)
+
+    def behind_another(self) -> Self:
+        ahead = Job.objects.in_line().filter(game=models.OuterRef("game"), pk__lt=models.OuterRef("pk"))
+        return self.in_line().filter(models.Exists(ahead))
+
     def light(self) -> Self:
         """For lists: without the columns that may hold a whole project."""
         return self.defer("input", "result")
@@ -42,6 +50,16 @@ class Job(models.Model):
         PEOPLE = "people"
         BACKGROUND = "background"
 
+    class Placement(models.TextChoices):
+        """Where a job's version goes in its game's history."""
+
+        # On top of the version that is current when the job runs.
+        CURRENT = "current"
+        # On top of a base that was chosen on purpose.
+        BRANCH = "branch"
+        # Beside the creator's work: it never becomes the current version.
+        ASIDE = "aside"
+
     ACTIVE = (Status.QUEUED, Status.RUNNING)
 
     owner = models.ForeignKey(User, models.PROTECT, related_name="jobs")
@@ -55,6 +73,7 @@ class Job(models.Model):
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="jobs")
     base_version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
     version = models.OneToOneField(Version, models.PROTECT, null=True, related_name="job")
+    placement = models.CharField(max_length=10, choices=Placement, default=Placement.CURRENT)
     rerun_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="reruns")
 
     model = models.CharField(max_length=200, blank=True, help_text="A stage or a model; empty for the default.")
@@ -105,6 +124,17 @@ class Job(models.Model):
     @property
     def tokens(self) -> int:
         return self.prompt_tokens + self.completion_tokens
+
+    @property
+    def base_moved(self) -> bool:
+        """Whether it belongs on the current version, and its base is no longer that."""
+        if self.placement != self.Placement.CURRENT or self.base_version_id is None:
+            return False
+        return not Game.objects.filter(pk=self.game_id or 0, head=self.base_version_id).exists()
+
+    @property
+    def waits_in_line(self) -> bool:
+        return Job.objects.behind_another().filter(pk=self.pk).exists()
 
     def last_play(self) -> "Step | None":
         """The last step whose bundle is kept. If the job failed, that bundle is unverified."""

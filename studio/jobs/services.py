@@ -1,7 +1,7 @@
 """Starting and stopping jobs. Pages, the API, commands and batches all come through here."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -39,9 +39,16 @@ class Terms:
     background: bool = False
     # The caller will run it with `run_job`; workers take it only if the caller dies.
     inline: bool = False
+    placement: str = Job.Placement.CURRENT
 
 
 USUAL_TERMS = Terms()
+
+
+def placement_for(base: Version | None, *, on_purpose: bool) -> str:
+    """Where a change from a page goes. While a branch from `base` is under way, the next goes on top of it."""
+    begun = Job.objects.in_line().filter(base_version=base, placement=Job.Placement.BRANCH)
+    return Job.Placement.BRANCH if on_purpose and not begun.exists() else Job.Placement.CURRENT
 
 
 def submit(
@@ -65,6 +72,7 @@ def submit(
         words=storable(words),
         game=game,
         base_version=base_version,
+        placement=terms.placement,
         charged=charged,
         rerun_of=rerun_of,
         queue=Job.Queue.BACKGROUND if terms.background or owner.is_service else Job.Queue.PEOPLE,
@@ -113,7 +121,9 @@ def start_create(
     )
 
 
-def start_check(*, owner: User, files: Files, words: str = "", base_version: Version | None = None) -> Job:
+def start_check(
+    *, owner: User, files: Files, words: str = "", base_version: Version | None = None, terms: Terms = USUAL_TERMS
+) -> Job:
     """Put files through the gates: an edit of `base_version`, or an import whose title is `words`. It is free."""
     try:
         check_project(files)
@@ -127,6 +137,7 @@ def start_check(*, owner: User, files: Files, words: str = "", base_version: Ver
         game=base_version.game if base_version else None,
         base_version=base_version,
         charged=False,
+        terms=terms,
     )
 
 
@@ -141,15 +152,20 @@ def retry_job(*, job: Job, terms: Terms | None = None) -> Job:
     """The same task again, as a new job. After a fault of ours it goes on from the last step; else it starts afresh."""
     if job.status not in (Job.Status.FAILED, Job.Status.CANCELLED):
         raise Refused("conflict", say("Only a job that failed or was cancelled can be tried again."))
-    kept = list(job.steps.all()) if job.infra else []
+    # Steps that were taken on one base are no use on another.
+    base_may_move = job.base_moved or Job.objects.in_line().filter(game=job.game_id).exists()
+    kept = list(job.steps.all()) if job.infra and not base_may_move else []
     # A run that reached its end, or whose evidence is past retention, cannot be continued.
     if kept and (kept[-1].next_node == END or not kept[-1].state):
         kept = []
-    return repeat(job, kept, charged=job.charged, terms=terms)
+    return repeat(job, kept, charged=job.charged, terms=terms, placement=job.placement)
 
 
 def rerun_job(*, job: Job, from_step: int) -> Job:
-    """For admins: a new, free job that keeps the steps before `from_step` and does the rest again."""
+    """For admins: a new, free job that keeps the steps before `from_step` and does the rest again.
+
+    Its version is kept beside the creator's, and does not become the current one.
+    """
     if not job.ended:
         raise Refused("conflict", say("The job is still running. Cancel it first, or wait."))
     steps = list(job.steps.all())
@@ -159,10 +175,10 @@ def rerun_job(*, job: Job, from_step: int) -> Job:
     kept = steps[: from_step - 1]
     if not all(step.state for step in kept):
         raise Refused("conflict", say("This job's evidence is past retention, so it can only start again at step 1."))
-    return repeat(job, kept, charged=False, terms=None)
+    return repeat(job, kept, charged=False, terms=None, placement=Job.Placement.ASIDE)
 
 
-def repeat(job: Job, steps: list[Step], *, charged: bool, terms: Terms | None) -> Job:
+def repeat(job: Job, steps: list[Step], *, charged: bool, terms: Terms | None, placement: str) -> Job:
     if job.game and job.game.deleted_at:
         raise Refused("conflict", say("The game has been deleted."))
     for step in steps:
@@ -183,7 +199,7 @@ def repeat(job: Job, steps: list[Step], *, charged: bool, terms: Terms | None) -
                 game=job.game,
                 base_version=job.base_version,
                 charged=charged,
-                terms=terms or same_terms,
+                terms=replace(terms or same_terms, placement=placement),
                 rerun_of=job,
             )
             for step in steps:

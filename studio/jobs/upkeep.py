@@ -42,6 +42,7 @@ def refill_queues() -> None:
     if Controls.load().paused:
         return
     queued = Job.objects.filter(lifecycle.unattended(), status=Job.Status.QUEUED)
+    queued = queued.exclude(pk__in=Job.objects.behind_another())
     if waiting := list(queued.order_by("id").values_list("id", "queue", "attempt")):
         ticketed = ticketed_jobs()
         for job_id, queue, attempt in waiting:

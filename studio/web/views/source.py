@@ -11,7 +11,7 @@ from harness.messages import ExplainedError
 from harness.project.files import REQUIRED_FILES, Files
 from studio.games.models import Version
 from studio.jobs.models import Job
-from studio.jobs.services import start_check
+from studio.jobs.services import Terms, placement_for, start_check
 from studio.refusals import Refused
 from studio.web.archive import read_zip
 from studio.web.finding import CreatorRequest, own_job
@@ -61,8 +61,10 @@ def edit(request: CreatorRequest, files: Files, *, base: Version | None, job: Jo
             form.add_error(None, gettext("Nothing was changed, so there is nothing to save."))
         else:
             words = job.words if job and not base else ", ".join(changed)
+            placement = job.placement if job else placement_for(base, on_purpose="branch" in request.GET)
             try:
-                started = start_check(owner=request.user, files=edited, words=words, base_version=base)
+                terms = Terms(placement=placement)
+                started = start_check(owner=request.user, files=edited, words=words, base_version=base, terms=terms)
             except Refused as error:
                 status = refuse(form, error)
             else:
