@@ -62,7 +62,7 @@ class Tab:
     @classmethod
     async def open(cls, browser: Chromium, screen: Screen) -> Self:
         call = browser.connection.call
-        target = (await call("Target.createTarget", url="about:blank", newWindow=True))["targetId"]
+        target = await browser.new_page()
         tab = cls(browser, target, (await call("Target.attachToTarget", targetId=target, flatten=True))["sessionId"])
         await tab.call_all(
             ("Page.enable", {}),

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from typing import IO, TypeVar
 
 from harness.browser.cdp import BrowserLost
-from harness.browser.chromium import Chromium, find_browser
+from harness.browser.chromium import Chromium
 from harness.browser.slots import slot_is_wanted, take_slot
 from harness.browser.tab import Screen, Tab, discard
 from harness.messages import HarnessError, say
@@ -96,10 +96,9 @@ class Browser:
             session.used_at = time.monotonic()
 
     async def _start_session(self) -> Session:
-        executable = find_browser(self._executable)
         slot = await take_slot()
         try:
-            return Session(await Chromium.start(executable), slot)
+            return Session(await Chromium.start(self._executable), slot)
         except BaseException:
             slot.close()
             raise

@@ -13,7 +13,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from harness.browser.chromium import Chromium, find_browser
+from harness.browser.chromium import Chromium, LocalChromium, find_browser
 from harness.judge.pipeline import Judge
 from harness.messages import HarnessError
 from harness.project.files import ProjectError, read_project, write_project
@@ -201,17 +201,17 @@ def test_a_browser_or_all_its_pages_killed_in_mid_play_are_replaced(judge, part)
 
 
 def test_a_browser_killed_as_it_starts_is_replaced(monkeypatch):
-    connect = Chromium._connect
+    connect = LocalChromium._connect
 
     def kill_first(browser):
         monkeypatch.undo()
         os.killpg(browser.process.pid, signal.SIGKILL)
         return connect(browser)
 
-    monkeypatch.setattr(Chromium, "_connect", kill_first)
+    monkeypatch.setattr(LocalChromium, "_connect", kill_first)
     with Judge() as judge:
         judge.check_ready()
-    assert Chromium._connect is connect
+    assert LocalChromium._connect is connect
 
 
 def test_closing_the_judge_in_mid_play_gives_no_verdict():
