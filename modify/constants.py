@@ -37,6 +37,10 @@ class Constant:
         return self.literal.value
 
     @property
+    def name(self) -> str:
+        return self.label or self.id
+
+    @property
     def is_colour(self) -> bool:
         """A bare `red` counts only where the name says so, since it may as well be a word that the game shows."""
         named = re.search("colou?r", self.id, re.IGNORECASE)

@@ -15,6 +15,7 @@ from generation.llm import ModelError
 from generation.runner.graph import outcome_of
 from generation.runner.progress import Progress
 from harness.messages import HarnessError
+from studio.changes.rebasing import rebase_job
 from studio.jobs import hooks, lifecycle
 from studio.jobs.attempt import Attempt, Superseded
 from studio.jobs.lifecycle import Ending
@@ -99,6 +100,8 @@ def work(attempt: Attempt) -> Ending | None:
     job = attempt.job
     try:
         attempt.check()
+        if outcome := rebase_job(job):
+            return Ending(outcome)
         ending: Ending = import_string(hooks.KINDS[job.kind])(attempt)
     except Superseded:
         return Ending(lifecycle.PAST_DEADLINE) if job.deadline and timezone.now() > job.deadline else None

@@ -120,14 +120,14 @@ def test_a_value_makes_a_preview_version_with_no_model_call(run_jobs, creator, b
 
     job.refresh_from_db(), game.refresh_from_db()
     assert job.status == "succeeded", job.message
-    assert (game.head, game.published.number, job.version.base_version) == (job.version, 2, base)
+    assert (game.head, game.published.number, job.version.base_version) == (job.version, 2, game.published)
     assert job.version.files == GEMS | {"core.js": GEMS["core.js"].replace("= 80", "= 90")}
     assert (proof_of(job).objection, model.requests) == (None, [])
 
 
 def test_a_job_whose_base_is_not_the_source_it_changed_makes_no_version(run_jobs, creator, base, make_version):
     job = services.apply_edits_now(creator=creator, base=base, edits=BIGGER)
-    Job.objects.update(base_version=make_version(creator))
+    Job.objects.update(base_version=make_version(creator), placement="branch")
 
     run_jobs()
 

@@ -1,0 +1,79 @@
+"""Put a job that is about to begin on top of its game's current version."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db.models import F
+
+from generation.runner.outcome import Outcome
+from harness.messages import Message, say
+from modify.change import Change, ChangeError
+from modify.checks import check_change
+from modify.merging import merge_files, rebase_change
+from studio.changes.remakes import design_of
+from studio.games.models import Version
+from studio.jobs.lifecycle import COLLISION, NOT_APPLICABLE, held_by
+from studio.jobs.models import Job
+
+Input = dict[str, Any]
+
+
+def rebase_job(job: Job) -> Outcome | None:
+    """An outcome if the job must end here.
+
+    After a collision the job stands on the current version with the creator's values, so trying it again is the
+    answer "mine all the same". One that has taken a step keeps its base, and its version will not become current.
+    """
+    if not (job.base_version and job.base_moved) or job.steps.exists():
+        return None
+    head = Version.objects.get(game=job.base_version.game_id, game__head=F("pk"))
+    try:
+        job.input, collision = REBASE[job.kind](job.input, job.base_version, head)
+    except ChangeError as error:
+        message = say("This cannot be applied to version {number}. {why}", number=head.number, why=error.message)
+        return Outcome(reason=NOT_APPLICABLE, message=message)
+    job.base_version = head
+    held_by(job).update(input=job.input, base_version=head)
+    if collision is None:
+        return None
+    message = say("This collides with version {number}. {why}", number=head.number, why=collision)
+    return Outcome(reason=COLLISION, message=message)
+
+
+def rebase_plan(request: Input, base: Version, head: Version) -> tuple[Input, Message | None]:
+    files = head.files
+    change, collisions = rebase_change(Change.model_validate(request["change"]), base.files, files)
+    check_change(files, change, settings.ASSET_ORIGINS)
+    rebased = request | {"files": files, "change": change.model_dump(mode="json")}
+    return rebased, remade(base, head) or (joined(collisions) if collisions else None)
+
+
+def rebase_remake(request: Input, base: Version, head: Version) -> tuple[Input, Message | None]:
+    return request | {"earlierDesign": design_of(head)}, remade(base, head)
+
+
+def rebase_hand_edit(request: Input, base: Version, head: Version) -> tuple[Input, Message | None]:
+    files, collisions = merge_files(base.files, request["files"], head.files, f"v{head.number}")
+    if files == head.files:
+        raise ChangeError(say("It has this edit already."))
+    if not collisions:
+        return request | {"files": files}, None
+    file, line = collisions[0]
+    return request | {"files": files}, say(
+        "Both changed the same lines, first in {file} at line {line}. Mend the files: yours follow <<<<<<<, the others "
+        "follow =======. Keep the ones that you want.",
+        file=file,
+        line=line,
+    )
+
+
+def remade(base: Version, head: Version) -> Message | None:
+    return say("It has another design than the game that you asked about.") if base.design != head.design else None
+
+
+def joined(sentences: list[Message]) -> Message:
+    first, *rest = sentences
+    return say("{first} {rest}", first=first, rest=joined(rest)) if rest else first
+
+
+REBASE = {"change": rebase_plan, "create": rebase_remake, "check": rebase_hand_edit}
