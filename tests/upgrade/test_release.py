@@ -1,0 +1,164 @@
+"""What release 0.1.0 stored opens and goes on. Only HTTP is used, so that the test outlives any change of the code."""
+
+import hashlib
+import json
+import re
+import sqlite3
+import subprocess
+import sys
+import tarfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx2
+import pytest
+
+from tests.support.batches import batch_script
+from tests.support.callers import backend_environment
+from tests.support.model import ScriptedModel
+from tests.support.receiver import Receiver
+from tests.support.replies import code_route
+from tests.support.servers import ROOT, clean_environment, serving, wait_until
+from tests.support.shared_services import postgresql
+
+ARCHIVE = Path(__file__).with_name("0.1.0.tar.xz")
+# What the API says of a version, a verdict or a job that had ended. A migration may reshape the rest.
+KEPT = re.findall(
+    r"\w+",
+    """id gameId number baseVersionId versionId origin words title idea design files sourceHash checksum passed
+    roundMs kind status reason infra message callCount tokens dollars evidenceNames node edge count items""",
+)
+
+
+def unpack(folder, callback_url):
+    with tarfile.open(ARCHIVE) as archive:
+        archive.extractall(folder, filter="data")
+    with closing(sqlite3.connect(folder / "data/ninegate.sqlite3")) as database, database:
+        database.execute("UPDATE backend_dispatch SET callback_url = ?", [callback_url])
+        # Due and lapsed, whatever this machine's clock says.
+        database.execute("UPDATE backend_callback SET next_attempt_at = '2001-01-01'")
+        database.execute("UPDATE jobs_job SET lease_until = '2001-01-01' WHERE lease_until IS NOT NULL")
+        [(callback,)] = database.execute("SELECT body FROM backend_callback")
+        calls = [call for (call,) in database.execute("SELECT id FROM jobs_modelcall")]
+        jobs = [job for (job,) in database.execute("SELECT id FROM jobs_job")]
+    return json.loads((folder / "seen.json").read_text()) | {"callback": callback, "calls": calls, "jobs": jobs}
+
+
+def post(client, path, data=None, **options):
+    return client.post(path, data=(data or {}) | {"csrfmiddlewaretoken": client.cookies["csrftoken"]}, **options)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def studio(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("upgrade")
+    with ExitStack() as stack:
+        receiver = stack.enter_context(Receiver())
+        model = stack.enter_context(ScriptedModel(code_route() | batch_script()))
+        seen = unpack(folder, receiver.url)
+        env = clean_environment(folder / "data", NINEGATE_WORKERS="2", **model.environment)
+        env |= backend_environment(receiver.origin)
+        if request.param == "postgresql":
+            env["DATABASE_URL"] = stack.enter_context(postgresql())
+            file = (folder / "data/ninegate.sqlite3").rename(folder / "released.sqlite3")
+            subprocess.run([sys.executable, "-m", "tests.upgrade.to_postgresql", file], env=env, cwd=ROOT, check=True)
+        url = stack.enter_context(serving(env)).url
+
+        def client(path="", **options):
+            return stack.enter_context(httpx2.Client(base_url=url + path, trust_env=False, timeout=60, **options))
+
+        def signed_in(name):
+            person = client(follow_redirects=True)
+            person.get("/sign-in/")
+            assert post(person, "/sign-in/", {"username": name, "password": seen["password"]}).url.path != "/sign-in/"
+            return person
+
+        api = client("/api/v1", headers={"Authorization": f"Bearer {seen['key']}"})
+        people = {name: signed_in(name) for name in ("creator", "admin")}
+        yield SimpleNamespace(folder=folder, seen=seen, model=model, receiver=receiver, api=api, **people)
+
+
+def kept(answer, then):
+    if isinstance(then, list) and isinstance(answer, list):
+        return [kept(*pair) for pair in zip(answer, then, strict=True)]
+    if isinstance(then, dict) and then.keys() & set(KEPT):
+        return {key: kept(answer[key], then[key]) for key in KEPT if key in then}
+    return answer
+
+
+def succeeded(studio, job_id):
+    def ended():
+        job = studio.api.get(f"/jobs/{job_id}").json()
+        return job["finishedAt"] and job
+
+    job = wait_until(ended, seconds=150, what=f"job {job_id}")
+    assert job["status"] == "succeeded", job["message"]
+    return job
+
+
+def check_the_api_answers_as_before(studio):
+    changing = ("/games", "/jobs", "/usage", *(f"/jobs/{job}" for job in studio.seen["unfinished"]))
+    for path, then in studio.seen["api"].items():
+        response = studio.api.get(path).raise_for_status()
+        if path.endswith(".json"):
+            assert response.json(), path
+        elif isinstance(then, str):
+            assert hashlib.sha256(response.content).hexdigest() == then, path
+        elif path.removesuffix("/steps") not in changing and not path.endswith("/versions"):
+            assert kept(response.json(), then) == kept(then, then), path
+
+
+def check_the_pages_open(studio):
+    seen = studio.seen
+    pages = ["/games/", "/usage/", "/gallery/", *(seen["share"] + part for part in ("", "play/", "thumbnail.png"))]
+    desk = ["review/", "jobs/", "calls/", "dashboard/", "audit/", "callbacks/", "batches/"]
+    desk += [f"batches/{seen['batch']}/{part}" for part in ("", "ledger", "report")]
+    desk += [f"jobs/{job}/" for job in seen["jobs"]] + [f"calls/{call}/" for call in seen["calls"][:8]]
+    for path, then in seen["api"].items():
+        if re.fullmatch(r"/versions/\d+", path):
+            pages += [f"/games/{then['gameId']}/?version={then['id']}", f"/games/{then['gameId']}/history/"]
+            pages += [f"{path}/{part}" for part in ("play/", "replay/viewer/", "conversation/", "game.zip")]
+            desk.append(f"review/{then['id']}/")
+        elif re.fullmatch(r"/jobs/\d+", path):
+            pages.append(f"/job/{then['id']}/")
+        elif step := re.fullmatch(r"/jobs(/\d+/steps/\d+)/evidence/replay.json", path):
+            pages.append(f"/job{step[1]}/replay/viewer/")
+    for person, paths in ((studio.creator, pages), (studio.admin, [f"/desk/{path}" for path in desk])):
+        assert {path: status for path in set(paths) if (status := person.get(path).status_code) != 200} == {}
+
+
+def check_the_work_goes_on(studio):
+    seen, api = studio.seen, studio.api
+    for job_id in seen["unfinished"]:
+        succeeded(studio, job_id)
+        steps_then = [step["node"] for step in seen["api"][f"/jobs/{job_id}/steps"]["items"]]
+        steps = [step["node"] for step in api.get(f"/jobs/{job_id}/steps").json()["items"]]
+        assert steps[: len(steps_then)] == steps_then
+    assert not {"design", "code"} & {request.prompt_id for request in studio.model.requests}, "paid for again"
+    assert [request.body for request in wait_until(lambda: studio.receiver.received)] == [seen["callback"]]
+
+    changed = succeeded(studio, api.post("/modify", json={"planId": seen["plan"], "confirmed": True}).json()["id"])
+    files = api.get(f"/versions/{changed['versionId']}/source").json()["files"]
+    before = seen["api"][f"/versions/{seen['photo']}/source"]["files"]
+    # The plan lands on top of the change that was half-way.
+    core = before["core.js"].replace("GEM_POINTS = 10", "GEM_POINTS = 15").replace("ROUND_MS = 4000", "ROUND_MS = 3000")
+    assert files == before | {"core.js": core}
+
+    imported = post(studio.creator, "/import/", files={"archive": (studio.folder / "exported.zip").read_bytes()})
+    version = succeeded(studio, re.search(r"/job/(\d+)/", str(imported.history[0].headers["location"]))[1])["versionId"]
+    assert api.get(f"/versions/{version}/source").json()["files"] == before
+
+    def decisions():
+        ledger = studio.admin.get(f"/desk/batches/{seen['batch']}/ledger").text
+        return [line["decision"] for line in map(json.loads, ledger.splitlines()) if "decision" in line]
+
+    assert decisions() == ["accept", "kill", "pending"]
+    post(studio.admin, f"/desk/batches/{seen['batch']}/resume").raise_for_status()
+    wait_until(lambda: decisions() == ["accept", "kill", "accept"], what="the batch")
+
+
+@pytest.mark.timeout(400)
+def test_a_released_data_directory_opens_and_goes_on(studio):
+    check_the_api_answers_as_before(studio)
+    check_the_pages_open(studio)
+    check_the_work_goes_on(studio)
