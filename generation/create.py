@@ -1,8 +1,5 @@
 """The graph that turns an idea into a played game."""
 
-from dataclasses import dataclass
-
-from generation.report import Report, make_report
 from generation.runner.context import NO_MODEL, Context
 from generation.runner.graph import END, ERROR, Graph, Node, run
 from generation.runner.outcome import Outcome
@@ -11,8 +8,6 @@ from generation.state import CreationState, Request
 from generation.steps import decide, panel, write_code, write_design
 from generation.steps.loop import loop_nodes
 from harness.messages import ExplainedError, say
-from harness.project.files import Files
-from harness.verdict import Judgement
 
 MAX_IDEA_CHARS = 2000
 
@@ -60,17 +55,6 @@ GRAPH: Graph[CreationState] = Graph(
 )
 
 
-@dataclass(frozen=True)
-class Creation:
-    """Unless the outcome is a success, `files` and `judgement` are the last build that was played: unverified."""
-
-    outcome: Outcome
-    report: Report
-    state: CreationState
-    files: Files
-    judgement: Judgement | None
-
-
 def check_request(request: Request, *, has_model: bool) -> None:
     """Raise ExplainedError for a request that cannot be run."""
     if not any(letter.isprintable() and letter != " " for letter in request.idea):
@@ -87,17 +71,10 @@ def check_request(request: Request, *, has_model: bool) -> None:
         raise ExplainedError(NO_MODEL)
 
 
-def create_game(request: Request, context: Context) -> Creation:
+def create_game(request: Request, context: Context) -> tuple[CreationState, Outcome]:
     """Run a checked request, or go on with it from the store's last step."""
     coded = not request.starter and (
         request.route == "code" or (request.route == "auto" and context.models is not None)
     )
     state = CreationState(request=request, route="code" if coded else "starter", generated=True, seed=request.seed)
-    state, outcome = run(GRAPH, state, context, entry=state.route)
-    return Creation(
-        outcome=outcome,
-        report=make_report(state, outcome, context.models.calls if context.models else []),
-        state=state,
-        files=state.build.files if state.build else {},
-        judgement=state.build.judgement(context.store) if state.build else None,
-    )
+    return run(GRAPH, state, context, entry=state.route)

@@ -52,7 +52,7 @@ def make_report(state: CreationState, outcome: Outcome, calls: list[Call]) -> Re
     if not state.fits_idea:
         reasons.append(say("No starter plays as the idea asks; this is only the nearest."))
     return Report(
-        decision="accept" if outcome.succeeded else "infra" if outcome.infra else "kill",
+        decision=outcome.decision,
         reason=outcome.reason,
         structure_ok=state.design is not None,
         runnable_ok=is_runnable(state),

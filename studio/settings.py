@@ -152,6 +152,7 @@ else:
 
 PRIVATE_REDIS_SOCKET = None if config.redis_url else data_dir.redis_socket(DATA_DIR, generated_key)
 REDIS_URL = config.redis_url or f"unix://{quote(str(PRIVATE_REDIS_SOCKET))}"
+JOB_TABLE = "studio.job_table.TABLE"
 RQ_QUEUES = {name: {"URL": REDIS_URL} for name in ("people", "background")}
 RQ = {"COMMIT_MODE": "auto"}
 

@@ -1,6 +1,7 @@
-"""How a run of a graph ended."""
+"""How a job ends: the one record of it, from a graph's last step to the job's row, a ledger and the dashboard."""
 
 from enum import StrEnum
+from typing import Literal
 
 from harness.messages import Message
 from harness.verdict import Record
@@ -32,6 +33,10 @@ class Outcome(Record):
     @property
     def succeeded(self) -> bool:
         return self.reason is None
+
+    @property
+    def decision(self) -> Literal["accept", "kill", "infra"]:
+        return "accept" if self.succeeded else "infra" if self.infra else "kill"
 
 
 class Halt(Exception):

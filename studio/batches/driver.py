@@ -20,8 +20,8 @@ from studio.batches.items import HALTED, halt_idea, job_for, pace_of, run_pace
 from studio.batches.models import Batch, Item
 from studio.gallery.publishing import auto_approve, request_publishing
 from studio.games.models import Version
-from studio.jobs.attempt import Attempt
-from studio.jobs.lifecycle import CANCELLED, Ending
+from studio.jobs.lease import Lease
+from studio.jobs.lifecycle import CANCELLED
 from studio.jobs.limits import check_studio_open
 from studio.jobs.models import Controls, Job
 from studio.jobs.running import run_job
@@ -34,14 +34,14 @@ POLL_SECONDS = 0.5
 CHECKS: tuple[Check, ...] = ("second_review", "drift")
 
 
-def run_batch(attempt: Attempt) -> Ending:
-    return Ending(Run(attempt).run())
+def run_batch(lease: Lease) -> Outcome:
+    return Run(lease).run()
 
 
 class Run:
-    def __init__(self, attempt: Attempt) -> None:
-        self.attempt = attempt
-        self.batch = Batch.objects.select_related("owner").get(pk=attempt.job.input["batch"])
+    def __init__(self, lease: Lease) -> None:
+        self.lease = lease
+        self.batch = Batch.objects.select_related("owner").get(pk=lease.job.input["batch"])
         self.pace = pace_of(self.batch)
         self.deadline = time.monotonic() + self.batch.minutes * 60
         self.size = self.batch.items.count()
@@ -90,7 +90,7 @@ class Run:
             self.stop = self.stop or outcome
 
     def stopping(self) -> bool:
-        if self.attempt.lost.is_set():
+        if self.lease.lost.is_set():
             self.halt(CANCELLED)
         if time.monotonic() > self.deadline:
             message = say("Stopped at the limit of {minutes} minutes.", minutes=f"{self.batch.minutes:g}")
@@ -138,7 +138,7 @@ class Run:
         return job
 
     def review_only(self, item: Item) -> None:
-        self.count(reviews.judge_stored_design(item, self.attempt))
+        self.count(reviews.judge_stored_design(item, self.lease))
 
     def count(self, entry: Entry) -> None:
         if entry.decision == "pending":
@@ -171,7 +171,7 @@ class Run:
 
     def recheck(self, entry: Entry, check: Check) -> None:
         try:
-            reviews.recheck(self.batch, entry, check, self.attempt)
+            reviews.recheck(self.batch, entry, check, self.lease)
         except ModelError as error:
             message = say(
                 "The reviewer could not be checked, so nothing is approved by itself. {cause}", cause=error.message

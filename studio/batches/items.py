@@ -15,14 +15,14 @@ from generation.design import Design
 from generation.llm import GatewayError
 from generation.report import Report
 from generation.review.similarity import SAME_THEME, likeness, near_duplicates
+from generation.runner.outcome import Outcome
 from generation.state import CreationState, Request
 from harness.messages import say
 from studio.batches.models import Batch, Item
-from studio.jobs import lifecycle
-from studio.jobs.attempt import Attempt
-from studio.jobs.kinds import run_create
+from studio.jobs.lease import Lease
 from studio.jobs.models import Job
 from studio.jobs.services import Terms, retry_job, submit
+from studio.making import run_create
 from studio.storable import storable
 
 HALTED = "batch_stopped"
@@ -83,19 +83,19 @@ def themes(batch: Batch) -> list[str]:
     return list(taken.values_list("theme", flat=True)[:THEMES_SHOWN])
 
 
-def run_idea(attempt: Attempt) -> lifecycle.Ending:
-    item = Item.objects.select_related("batch").filter(job=attempt.job).first()
+def run_idea(lease: Lease) -> Outcome:
+    item = Item.objects.select_related("batch").filter(job=lease.job).first()
     if item is None:  # An admin's rerun stands apart from the batch.
-        return run_create(attempt)
+        return run_create(lease)
     # After a crash any worker may take the job. It cannot keep the run's pace, so it leaves the calls to the run.
     pace = run_pace.get()
     # An evaluation's cases were judged apart, so they are again.
     claiming = {} if item.batch.prompt_id else {"claim_design": partial(claim_design, item)}
-    ending = run_create(attempt, turn=pace.turn if pace else halt_idea, **claiming)
-    if ending.outcome.reason == "calls" and (attempt.job.max_calls or 0) < item.batch.calls_allowed:
+    outcome = run_create(lease, turn=pace.turn if pace else halt_idea, **claiming)
+    if outcome.reason == "calls" and (lease.job.max_calls or 0) < item.batch.calls_allowed:
         # The fault before this retry used up part of the idea's calls, so running out is no kill.
-        raise GatewayError("calls", ending.outcome.message)
-    return ending
+        raise GatewayError("calls", outcome.message)
+    return outcome
 
 
 @transaction.atomic

@@ -17,17 +17,17 @@ from studio.batches.items import pace_of
 from studio.batches.models import Batch, Item
 from studio.gallery.models import Submission
 from studio.gallery.publishing import freeze_batch
-from studio.jobs.attempt import Attempt
 from studio.jobs.calls import gateway, models_for, record_call
+from studio.jobs.lease import Lease
 
 SECOND_PROMPT = "review-second"
 
 
-def reviewer(batch: Batch, attempt: Attempt, choice: str) -> Models:
+def reviewer(batch: Batch, lease: Lease, choice: str) -> Models:
     """Models for one review. Its calls are stored under the batch's run."""
 
     def record(call: Call) -> None:
-        record_call(call, owner=batch.owner, job=attempt.job)
+        record_call(call, owner=batch.owner, job=lease.job)
 
     models = models_for(batch.owner, choice=choice, turn=pace_of(batch).turn, record=record)
     if models is None:
@@ -35,12 +35,12 @@ def reviewer(batch: Batch, attempt: Attempt, choice: str) -> Models:
     return models
 
 
-def recheck(batch: Batch, entry: Entry, check: Check, attempt: Attempt) -> None:
+def recheck(batch: Batch, entry: Entry, check: Check, lease: Lease) -> None:
     """Raises ModelError: a review that fails is never taken for agreement."""
     item, configured = batch.items.get(number=entry.number), gateway()
     second = check == "second_review"
     other_model = (second and configured and configured.routes.second_reviewer(batch.model)) or ""
-    models = reviewer(batch, attempt, other_model or batch.model)
+    models = reviewer(batch, lease, other_model or batch.model)
     design = Design.model_validate(item.design_json)
     findings = review_design(models, entry.idea, design, second_opinion=second and not other_model)
     with transaction.atomic():
@@ -73,10 +73,10 @@ def freeze_if_disputed(batch: Batch) -> None:
         freeze_batch(batch=batch.key, reason=reason)
 
 
-def judge_stored_design(item: Item, attempt: Attempt) -> Entry:
+def judge_stored_design(item: Item, lease: Lease) -> Entry:
     """Review a design of the evaluation set with today's prompt. A P0 or a P1 counts as a kill."""
     batch, entry, design = item.batch, item.entry, Design.model_validate(item.design_json)
-    models, started = reviewer(batch, attempt, batch.model), time.monotonic()
+    models, started = reviewer(batch, lease, batch.model), time.monotonic()
     try:
         findings = review_design(models, entry.idea, design, second_opinion=batch.prompt_id == SECOND_PROMPT)
     except ModelError as error:

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from generation.runner.outcome import Outcome
 from harness.project.files import Files
 from harness.verdict import Record
 from modify.change import Change
@@ -12,8 +13,7 @@ from modify.proof import Proof
 from studio.accounts.models import User
 from studio.games.models import Version
 from studio.games.services import Draft, upload_build
-from studio.jobs.attempt import Attempt
-from studio.jobs.lifecycle import Ending
+from studio.jobs.lease import Lease
 from studio.jobs.models import Job
 from studio.jobs.services import submit
 
@@ -43,20 +43,20 @@ def parent_hash(job: Job, request: ChangeRequest) -> str | None:
     return request.base_hash if request.base_hash and given_out.exists() else None
 
 
-def run_change(attempt: Attempt) -> Ending:
-    request, base = ChangeRequest.model_validate(attempt.job.input), attempt.job.base_version
+def run_change(lease: Lease) -> Outcome:
+    request, base = ChangeRequest.model_validate(lease.job.input), lease.job.base_version
     state, outcome = change_game(
         request.files,
         request.change,
-        attempt.context(),
-        parent_hash=parent_hash(attempt.job, request),
+        lease.context(),
+        parent_hash=parent_hash(lease.job, request),
         design=base.design if base else "",
     )
-    result = {"format": 1, "proof": state.proof and state.proof.model_dump(mode="json")}
-    if not (outcome.succeeded and state.build):
-        return Ending(outcome, result=result)
-    build = upload_build(files=state.build.files, judgement=state.build.judgement(attempt))
-    return Ending(outcome, Draft(build=build, origin=Version.Origin.CHANGE, details=result), result)
+    lease.result = {"format": 1, "proof": state.proof and state.proof.model_dump(mode="json")}
+    if outcome.succeeded and state.build:
+        build = upload_build(files=state.build.files, judgement=state.build.judgement(lease))
+        lease.draft = Draft(build=build, origin=Version.Origin.CHANGE, details=lease.result)
+    return outcome
 
 
 def proof_of(job: Job) -> Proof | None:

@@ -14,8 +14,8 @@ from studio.desk.models import AuditEntry
 from studio.desk.templatetags.desk import kind_name
 from studio.gallery.models import Submission
 from studio.games.models import Version
-from studio.jobs import hooks
 from studio.jobs.models import Job, ModelCall, Step
+from studio.jobs.table import table
 from studio.web.templatetags.ui import JOB_STATUSES
 
 PAGE_SIZE = 25
@@ -87,7 +87,7 @@ class JobFilter(Filter):
         _("Status"),
         [("", _("Any status")), *((name, look[0]) for name, look in JOB_STATUSES.items()), ("infra", _("Infra fault"))],
     )
-    kind = choice(_("Kind"), lambda: [("", _("Any kind")), *((kind, kind_name(kind)) for kind in hooks.KINDS)])
+    kind = choice(_("Kind"), lambda: [("", _("Any kind")), *((kind, kind_name(kind)) for kind in table().kinds)])
     gate = choice(_("Failed gate"), [("", _("Any failed gate, or none")), *((gate, gate) for gate in GATE_NAMES)])
 
     def rows(self) -> QuerySet[Job]:

@@ -3,10 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, fields
 from datetime import date
-from functools import partial
-from typing import Any
 
-from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
@@ -64,7 +61,7 @@ def prompt_name(prompt_id: str, version: int) -> str:
 
 def tally_job(job: Job) -> None:
     """Count each of the job's plays under the gates, and its ending under each model and prompt that it used."""
-    if job.kind in ERRANDS or job.started_at is None:
+    if job.started_at is None:
         return
     counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     steps = list(job.steps.values_list("node", "created_at", "verdict_json"))
@@ -85,13 +82,10 @@ def tally_job(job: Job) -> None:
         add(subject, name, **amounts)
 
 
-def tally_call(instance: ModelCall, created: bool, **_: Any) -> None:
-    """After the commit, because the transaction that stores a call locks its job, and `tally_job` locks the reverse."""
-    if not created:
-        return
-    tokens = instance.prompt_tokens + instance.completion_tokens
-    unpriced = instance.cost is None and instance.status != "failed"
-    amounts = {"calls": 1, "unpriced_calls": int(unpriced), "tokens": tokens, "cost": instance.cost or 0}
-    prompt = prompt_name(instance.prompt_id, instance.prompt_version)
-    for subject, name in ((Subject.JOBS, ""), (Subject.MODEL, instance.model), (Subject.PROMPT, prompt)):
-        transaction.on_commit(partial(add, subject, name, **amounts))
+def tally_call(call: ModelCall) -> None:
+    tokens = call.prompt_tokens + call.completion_tokens
+    unpriced = call.cost is None and call.status != "failed"
+    amounts = {"calls": 1, "unpriced_calls": int(unpriced), "tokens": tokens, "cost": call.cost or 0}
+    prompt = prompt_name(call.prompt_id, call.prompt_version)
+    for subject, name in ((Subject.JOBS, ""), (Subject.MODEL, call.model), (Subject.PROMPT, prompt)):
+        add(subject, name, **amounts)

@@ -9,8 +9,8 @@ from generation.runner.graph import END
 from modify import graph as change
 from studio.desk.diagram import Diagram, draw
 from studio.desk.tallies import ERRANDS
-from studio.jobs.kinds import CHECK_GRAPH
 from studio.jobs.models import Job, ModelCall, Step
+from studio.making import CHECK_GRAPH
 
 
 @dataclass(frozen=True)

@@ -8,41 +8,38 @@ from harness.messages import say
 from harness.verdict import SHOTS
 from studio.gallery import publishing
 from studio.gallery.models import Submission
-from studio.jobs.attempt import Attempt
-from studio.jobs.lifecycle import Ending
+from studio.jobs.lease import Lease
 from studio.jobs.models import Job
 
 Status, Review = Submission.Status, Submission.Review
 
 
-def run_review(attempt: Attempt) -> Ending:
-    submission = Submission.objects.select_related("version__build").get(pk=attempt.job.input["submission"])
+def run_review(lease: Lease) -> Outcome:
+    submission = Submission.objects.select_related("version__build").get(pk=lease.job.input["submission"])
     version = submission.version
-    if (models := attempt.models()) is None:
+    if (models := lease.models()) is None:
         message = say("This worker has no model configured, so it cannot review.")
-        return Ending(Outcome(reason=Reason.NO_MODEL, message=message, infra=True))
+        return Outcome(reason=Reason.NO_MODEL, message=message, infra=True)
     shots = [version.read_evidence(name) for name in SHOTS if name in version.evidence_names]
     try:
         findings = review_version(
             models,
-            title=attempt.job.words,
+            title=lease.job.words,
             files=version.files,
             verdict=version.verdict,
             bundle=version.bundle,
             shots=shots,
         )
     except UnreadableReply as error:
-        return Ending(Outcome(reason=Reason.REVIEW_UNREADABLE, message=error.message, infra=True))
+        return Outcome(reason=Reason.REVIEW_UNREADABLE, message=error.message, infra=True)
     # A long review takes several calls, and each of them sees the title.
     distinct = {(finding.severity, finding.issue): finding.model_dump() for finding in findings}
-    result = {"format": 1, "findings": list(distinct.values())}
-    return Ending(Outcome(message=say("The text and the pictures were reviewed.")), result=result)
+    lease.result = {"format": 1, "findings": list(distinct.values())}
+    return Outcome(message=say("The text and the pictures were reviewed."))
 
 
 def apply_review(job: Job) -> None:
     """In the transaction that ends a job. A review that ended in any way but with its findings is never a pass."""
-    if job.kind != "review":
-        return
     publishing.lock()
     submission = Submission.objects.filter(review_job=job).first()
     if submission is None:

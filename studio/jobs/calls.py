@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from django.conf import settings
@@ -17,6 +17,7 @@ from studio.accounts.models import User
 from studio.games.models import Game
 from studio.jobs.limits import check_spending_cap
 from studio.jobs.models import Controls, Job, ModelCall
+from studio.jobs.table import table
 from studio.refusals import Refused
 from studio.storable import storable
 
@@ -56,7 +57,7 @@ def check_model(choice: str) -> None:
 def record_call(
     call: Call, *, owner: User, job: Job | None = None, step_number: int | None = None, game: Game | None = None
 ) -> None:
-    ModelCall.objects.create(
+    row = ModelCall.objects.create(
         owner=owner,
         job=job,
         game=game,
@@ -72,6 +73,8 @@ def record_call(
         status=call.status,
         call_json=storable(call.model_dump(mode="json")),
     )
+    # After the commit: this transaction locks the job last, and the one that ends a job locks it first.
+    transaction.on_commit(partial(table().on_call, row))
     if job:
         Job.objects.filter(pk=job.pk).update(
             call_count=F("call_count") + int(call.status != "failed"),

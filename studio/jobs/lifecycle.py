@@ -1,23 +1,22 @@
 """Every change of a job's status. Each is a conditional update, so it happens once whoever races for it."""
 
 import logging
-from dataclasses import dataclass, field
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, Q
 from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from generation.runner.outcome import Outcome
 from harness.messages import say
 from studio.games.services import Draft, add_version
-from studio.jobs import hooks
 from studio.jobs.events import announce, status_event
 from studio.jobs.models import Job, JobQuerySet
+from studio.jobs.table import table
 from studio.logs import tracing
 from studio.storable import storable
 
@@ -38,15 +37,6 @@ CRASHED = Outcome(
 )
 
 
-@dataclass(frozen=True)
-class Ending:
-    """How a job ends. If it succeeded, `draft` becomes its version. `result` is JSON, kept either way."""
-
-    outcome: Outcome
-    draft: Draft | None = None
-    result: dict[str, Any] = field(default_factory=dict)
-
-
 def new_lease() -> datetime:
     return timezone.now() + timedelta(seconds=LEASE_SECONDS)
 
@@ -56,13 +46,13 @@ def unattended() -> Q:
 
 
 def held_by(job: Job) -> JobQuerySet:
-    """The job's row, as long as the attempt that read `job` still owns it."""
+    """The job's row, as long as the worker that claimed `job` still holds it."""
     return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, attempt=job.attempt)
 
 
 @transaction.atomic
 def claim(job_id: int) -> Job | None:
-    """Begin a new attempt, unless the job has ended, waits in its game's line, or a living attempt has it."""
+    """Take the job's lease, unless the job has ended, waits in its game's line, or a living worker has it."""
     if Job.objects.behind_another().filter(pk=job_id).exists():
         return None
     free = Job.objects.active().filter(Q(status=Job.Status.QUEUED) | unattended(), pk=job_id)
@@ -77,19 +67,35 @@ def claim(job_id: int) -> Job | None:
 
 
 def release(jobs: JobQuerySet, *, lost: bool) -> int:
-    """Put running jobs back in the queue. Their steps stay, so the next attempt goes on from there."""
+    """Put running jobs back in the queue. Their steps stay, so the next worker goes on from there."""
     running = jobs.filter(status=Job.Status.RUNNING)
     return running.update(status=Job.Status.QUEUED, lease_until=None, lost_attempts=F("lost_attempts") + int(lost))
 
 
+def end(
+    match: JobQuerySet, outcome: Outcome, *, result: dict[str, Any] | None = None, draft: Draft | None = None
+) -> bool:
+    """End the one job that `match` selects, if it is still active: status, version, refund and hooks together.
+
+    If our own code raises, all that is undone. The job then ends with no version and with the hooks that do work.
+    """
+    try:
+        return store_end(match, outcome, result or {}, draft, hooks_may_fail=False)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("a job could not be ended as it should")
+        return store_end(match, CRASHED if outcome.succeeded else outcome, {}, None, hooks_may_fail=True)
+
+
 @transaction.atomic
-def end(match: JobQuerySet, ending: Ending) -> bool:
-    """End the one job that `match` selects, if it is still active: status, version, refund and hooks together."""
+def store_end(
+    match: JobQuerySet, outcome: Outcome, result: dict[str, Any], draft: Draft | None, *, hooks_may_fail: bool
+) -> bool:
     job = match.active().select_for_update().first()
     if job is None:
         return False
-    outcome = ending.outcome
-    if outcome.succeeded and ending.draft:
+    if outcome.succeeded and draft:
         if job.game and job.game.deleted_at:
             outcome = GAME_DELETED
         else:
@@ -98,7 +104,7 @@ def end(match: JobQuerySet, ending: Ending) -> bool:
                 game=job.game,
                 base=job.base_version,
                 words=job.words,
-                draft=ending.draft,
+                draft=draft,
                 # The creator may have gone back to another version while the job ran.
                 make_head=lambda: job.placement != Job.Placement.ASIDE and not job.base_moved,
             )
@@ -106,13 +112,14 @@ def end(match: JobQuerySet, ending: Ending) -> bool:
     failed = Job.Status.CANCELLED if outcome.reason == CANCELLED.reason else Job.Status.FAILED
     job.status = Job.Status.SUCCEEDED if outcome.succeeded else failed
     job.reason, job.infra = outcome.reason or "", outcome.infra
-    job.message_json, job.result = storable(outcome.message.model_dump()), storable(ending.result)
+    job.message_json, job.result = storable(outcome.message.model_dump()), storable(result)
     job.refunded = job.charged and (outcome.infra or job.started_at is None or outcome.reason in NOT_BEGUN)
     job.finished_at, job.lease_until = timezone.now(), None
     job.save()
     with tracing(job.trace_id):
-        for hook in hooks.END_HOOKS:
-            import_string(hook)(job)
+        for hook in table().kinds[job.kind].on_end:
+            with suppress(*[Exception] if hooks_may_fail else []), transaction.atomic():
+                hook(job)
         logger.info("%s %s%s", job, job.status, f" ({job.reason})" if job.reason else "")
     transaction.on_commit(partial(announce, job.pk, status_event(job)))
     return True

@@ -32,7 +32,7 @@ def rq_queue(name: str) -> Queue:
 
 
 def enqueue(job_id: int, queue: str, *, at_front: bool = False) -> None:
-    """A second ticket for a job does no harm: only one attempt can claim it."""
+    """A second ticket for a job does no harm: only one worker can claim it."""
     try:
         rq_queue(queue).enqueue(
             "studio.jobs.worker.redeem",

@@ -143,7 +143,7 @@ def start_check(
 
 def cancel_job(*, job: Job) -> bool:
     """End the job at once; its worker stops at its next move. False if it had ended already."""
-    cancelled = lifecycle.end(Job.objects.filter(pk=job.pk), lifecycle.Ending(lifecycle.CANCELLED))
+    cancelled = lifecycle.end(Job.objects.filter(pk=job.pk), lifecycle.CANCELLED)
     job.refresh_from_db()
     return cancelled
 

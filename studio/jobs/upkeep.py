@@ -12,7 +12,6 @@ from redis import RedisError
 
 from studio.games.models import Game
 from studio.jobs import lifecycle
-from studio.jobs.lifecycle import Ending
 from studio.jobs.models import Controls, Job, Step
 from studio.jobs.queues import WORKERS_SEEN_KEY, enqueue, redis, ticketed_jobs
 
@@ -28,11 +27,11 @@ def recover_jobs() -> None:
         (Exists(Game.objects.filter(pk=OuterRef("game")).exclude(deleted_at=None)), lifecycle.GAME_DELETED),
     ):
         for job_id in list(Job.objects.active().filter(unwanted).values_list("id", flat=True)):
-            lifecycle.end(Job.objects.filter(pk=job_id), Ending(outcome))
+            lifecycle.end(Job.objects.filter(pk=job_id), outcome)
     for job in Job.objects.light().filter(lifecycle.unattended(), status=Job.Status.RUNNING):
         abandoned = lifecycle.held_by(job).filter(lifecycle.unattended())
         if job.lost_attempts + 1 >= lifecycle.MAX_LOST_ATTEMPTS:
-            lifecycle.end(abandoned, Ending(lifecycle.WORKER_LOST))
+            lifecycle.end(abandoned, lifecycle.WORKER_LOST)
         elif lifecycle.release(abandoned, lost=True):
             logger.warning("%s lost its worker and is queued again", job)
 

@@ -12,14 +12,13 @@ from functools import partial
 
 from django.conf import settings
 from django.db import connection
-from django.utils.module_loading import import_string
 from redis import Redis, RedisError
 from rq import SimpleWorker
 from rq.timeouts import TimerDeathPenalty
 
-from studio.jobs import hooks
 from studio.jobs.models import Job
 from studio.jobs.running import leases, run_job
+from studio.jobs.table import table
 
 logger = logging.getLogger(__name__)
 # Workers beyond the configured number that take only people's jobs, so that no backlog can keep a person waiting.
@@ -73,12 +72,9 @@ def work(at_once: int) -> None:
     loops = [
         *[partial(take_tickets, everything)] * at_once,
         *[partial(take_tickets, people)] * RESERVED_FOR_PEOPLE,
-        *map(import_string, hooks.LOOPS),
+        *table().loops,
     ]
     for loop in loops:
         threading.Thread(target=keep_running, args=[loop], daemon=True).start()
-    # Loaded now rather than by the first job.
-    for function in hooks.KINDS.values():
-        import_string(function)
     stopping.wait()
     leases.hand_back()

@@ -1,8 +1,10 @@
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 
-from generation.create import Creation, create_game
+from generation.create import create_game
+from generation.report import make_report
 from generation.runner.context import Context
 from generation.runner.store import MemoryStore
 from generation.state import Request
@@ -25,7 +27,7 @@ class RememberingJudge:
 
 @dataclass
 class Run:
-    creation: Creation
+    creation: SimpleNamespace
     model: ScriptedModel
     store: MemoryStore
 
@@ -52,6 +54,14 @@ def create(remembering_judge):
         with ScriptedModel(script or {}) as model:
             given = None if script is None else model.models(**models or {})
             request = Request(**{"idea": "a child pops balloons", **request})
-            return Run(create_game(request, Context(given, judge, store, **context or {})), model, store)
+            state, outcome = create_game(request, Context(given, judge, store, **context or {}))
+            creation = SimpleNamespace(
+                state=state,
+                outcome=outcome,
+                report=make_report(state, outcome, given.calls if given else []),
+                files=state.build.files if state.build else {},
+                judgement=state.build and state.build.judgement(store),
+            )
+            return Run(creation, model, store)
 
     return create

@@ -106,9 +106,8 @@ def test_it_pauses_with_the_studio(use_model, run_batch):
 
 def test_an_admins_stop_lets_the_call_under_way_finish_and_keeps_it(use_model, run_batch, admin, monkeypatch):
     runs, asked = [], threading.Event()
-    monkeypatch.setattr(
-        driver, "run_batch", lambda attempt: runs.append(attempt) or driver.Ending(driver.Run(attempt).run())
-    )
+    run = driver.Run.run
+    monkeypatch.setattr(driver.Run, "run", lambda self: runs.append(self.lease) or run(self))
 
     def stop_then_fill(request):
         if not asked.is_set():

@@ -8,8 +8,8 @@ from generation.runner import progress, store
 from generation.state import Request
 from harness.messages import say
 from studio.jobs import lifecycle
-from studio.jobs.attempt import Attempt
 from studio.jobs.events import follow
+from studio.jobs.lease import Lease
 from studio.jobs.models import Job
 from studio.jobs.queues import rq_queue, ticketed_jobs
 from studio.jobs.services import Terms, cancel_job, start_create
@@ -24,18 +24,18 @@ def start(owner, **terms):
 
 @pytest.fixture
 def attempt(creator):
-    return Attempt(lifecycle.claim(start(creator, inline=True).pk), lambda event: None)
+    return Lease(lifecycle.claim(start(creator, inline=True).pk), lambda event: None)
 
 
-def begin(attempt, number, *texts):
-    attempt.progress(progress.StepStarted(number, "design", say("Designing")))
+def begin(lease, number, *texts):
+    lease.progress(progress.StepStarted(number, "design", say("Designing")))
     for text in texts:
-        attempt.progress(progress.TextWritten(text))
+        lease.progress(progress.TextWritten(text))
 
 
-def finish(attempt, number):
+def finish(lease, number):
     fields = {"node": "design", "title": say("Designing"), "edge": "on", "next_node": "code", "duration_ms": 1}
-    attempt.save(store.Step(number=number, state={}, **fields), {})
+    lease.save(store.Step(number=number, state={}, **fields), {})
 
 
 def watch(job, reactions, after=0):
@@ -53,39 +53,39 @@ def watch(job, reactions, after=0):
     return asyncio.run(collect())
 
 
-def test_a_late_watcher_gets_the_stored_steps_and_the_running_steps_text(redis, attempt):
-    begin(attempt, 1, "old text")
-    finish(attempt, 1)
-    begin(attempt, 2, "A cat", "A cat and fish")
+def test_a_late_watcher_gets_the_stored_steps_and_the_running_steps_text(redis, lease):
+    begin(lease, 1, "old text")
+    finish(lease, 1)
+    begin(lease, 2, "A cat", "A cat and fish")
 
-    seen = watch(attempt.job, {" and fish": lambda: finish(attempt, 2), "step 2": lambda: cancel_job(job=attempt.job)})
+    seen = watch(lease.job, {" and fish": lambda: finish(lease, 2), "step 2": lambda: cancel_job(job=lease.job)})
 
     assert seen == ["step 1", "running", "started 2", "A cat", " and fish", "step 2", "cancelled"]
 
 
-def test_when_the_model_starts_over_so_does_the_text(redis, attempt):
-    begin(attempt, 1, "A cat", "A dog")
+def test_when_the_model_starts_over_so_does_the_text(redis, lease):
+    begin(lease, 1, "A cat", "A dog")
 
-    seen = watch(attempt.job, {"A dog": lambda: cancel_job(job=attempt.job)})
+    seen = watch(lease.job, {"A dog": lambda: cancel_job(job=lease.job)})
 
     assert seen == ["running", "started 1", "A cat", "started 1", "A dog", "cancelled"]
 
 
-def test_steps_whose_announcement_was_lost_still_arrive_once_and_in_order(redis, attempt):
-    finish(attempt, 1)
+def test_steps_whose_announcement_was_lost_still_arrive_once_and_in_order(redis, lease):
+    finish(lease, 1)
 
     def lose_one():
-        finish(attempt, 2)
+        finish(lease, 2)
         redis.flushall()
-        finish(attempt, 3)
+        finish(lease, 3)
 
-    seen = watch(attempt.job, {"running": lose_one, "step 3": lambda: cancel_job(job=attempt.job)}, after=1)
+    seen = watch(lease.job, {"running": lose_one, "step 3": lambda: cancel_job(job=lease.job)}, after=1)
 
     assert seen == ["running", "step 2", "step 3", "cancelled"]
 
 
-def test_a_watcher_needs_no_redis(attempt):
-    seen = watch(attempt.job, {"running": lambda: (finish(attempt, 1), cancel_job(job=attempt.job))})
+def test_a_watcher_needs_no_redis(lease):
+    seen = watch(lease.job, {"running": lambda: (finish(lease, 1), cancel_job(job=lease.job))})
 
     assert seen == ["running", "step 1", "cancelled"]
 

@@ -84,7 +84,7 @@ def test_racing_requests_cannot_overspend(transactional_db, creator):
 def test_of_the_jobs_that_began_only_infra_failures_are_refunded(creator, reason, infra, used):
     job = lifecycle.claim(create(creator).pk)
 
-    lifecycle.end(lifecycle.held_by(job), lifecycle.Ending(Outcome(reason=reason, infra=infra, message=say("No."))))
+    lifecycle.end(lifecycle.held_by(job), Outcome(reason=reason, infra=infra, message=say("No.")))
 
     assert allowance(creator).used_today == used
 

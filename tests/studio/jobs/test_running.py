@@ -6,20 +6,26 @@ from pathlib import Path
 import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
+from django.db.models import Value
+from django.db.models.functions import Concat
 from django.utils import timezone
 
+from generation.runner.outcome import Outcome
 from generation.runner.progress import ShotTaken, StepStarted
 from generation.starters.examples import kit
 from generation.state import Request
+from harness.messages import say
+from studio.accounts.models import User
 from studio.games.models import Game, Version
 from studio.games.services import delete_game
-from studio.jobs import hooks
-from studio.jobs.attempt import background_play
+from studio.job_table import TABLE
+from studio.jobs.lease import background_play
 from studio.jobs.lifecycle import MAX_LOST_ATTEMPTS, claim
 from studio.jobs.limits import allowance, spending
 from studio.jobs.models import Controls, Job
 from studio.jobs.running import run_job
 from studio.jobs.services import Terms, cancel_job, rerun_job, retry_job, start_check, start_create
+from studio.jobs.table import Kind
 from studio.jobs.upkeep import purge_evidence, recover_jobs
 from studio.logs import AddTrace
 from studio.refusals import Refused
@@ -154,7 +160,7 @@ def test_a_call_that_ended_before_its_step_did_is_not_paid_again(creator, use_mo
         raise Killed
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr("studio.jobs.attempt.Attempt.save", die)
+        patch.setattr("studio.jobs.lease.Lease.save", die)
         run(job)
     assert (len(model.asked("fill")), nodes(job)) == (1, [])
     assert not run_job(job.pk), "the lease still holds"
@@ -192,9 +198,13 @@ def test_a_job_that_kills_every_worker_is_given_up_and_refunded(creator):
     assert (job.reason, job.attempt, job.refunded) == ("worker_lost", MAX_LOST_ATTEMPTS, True)
 
 
+def broken(_):
+    raise TypeError
+
+
 def test_a_crash_of_ours_is_infra_and_is_logged_with_the_trace_id(creator, monkeypatch, caplog):
     caplog.handler.addFilter(AddTrace())
-    monkeypatch.setitem(hooks.KINDS, "create", "json.loads")
+    monkeypatch.setitem(TABLE.kinds, "create", Kind(broken, on_end=[]))
 
     job = run(start(creator, trace_id="t-812\nforged"))
 
@@ -202,14 +212,23 @@ def test_a_crash_of_ours_is_infra_and_is_logged_with_the_trace_id(creator, monke
     assert [record.trace for record in caplog.records if record.levelno == logging.ERROR] == [r" trace=t-812\nforged"]
 
 
-def test_if_an_end_hook_fails_the_job_has_not_ended(creator, monkeypatch):
-    job = start(creator)
-    monkeypatch.setattr(hooks, "END_HOOKS", ["json.loads"])
+def test_an_end_hook_that_raises_holds_up_neither_its_job_nor_the_recovery_of_others(creator, monkeypatch):
+    def rename_owner(job):
+        User.objects.filter(pk=job.owner_id).update(username=Concat("username", Value("!")))
 
-    with pytest.raises(TypeError):
-        cancel_job(job=job)
+    monkeypatch.setitem(TABLE.kinds, "create", Kind(lambda _: Outcome(message=say("Done")), [rename_owner, broken]))
+    late, abandoned, done = start(creator, deadline=timezone.now()), start(creator), start(creator)
+    claim(abandoned.pk)
+    lapse()
 
-    assert Job.objects.get().status == "queued"
+    recover_jobs()
+    run(done)
+
+    for row in (late, abandoned, creator):
+        row.refresh_from_db()
+    assert (late.reason, abandoned.status, abandoned.lost_attempts) == ("deadline_exceeded", "queued", 1)
+    assert (done.reason, done.refunded) == ("internal_error", True)
+    assert creator.username == "creator!!", "the sound hook took effect once for each job"
 
 
 def test_trying_again_after_a_gateway_fault_goes_on_from_the_last_step(creator, use_model):

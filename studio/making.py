@@ -3,6 +3,7 @@
 from typing import Any
 
 from generation.create import create_game
+from generation.report import make_report
 from generation.runner.context import Context
 from generation.runner.graph import END, Graph, Move, Node, run
 from generation.runner.outcome import Outcome, Reason
@@ -13,20 +14,21 @@ from modify.graph import NOT_PROVEN
 from studio.changes.remakes import remake_proof
 from studio.games.models import Version
 from studio.games.services import Draft, upload_build
-from studio.jobs.attempt import Attempt
-from studio.jobs.lifecycle import Ending
+from studio.jobs.lease import Lease
 from studio.judging import require_browser
 
 
-def run_create(attempt: Attempt, **context_options: Any) -> Ending:
-    job = attempt.job
-    context = attempt.context(**context_options)
+def run_create(lease: Lease, **context_options: Any) -> Outcome:
+    job = lease.job
+    context = lease.context(**context_options)
     if context.models:
         # No model is paid for a game that could not be played.
         require_browser()
-    creation = create_game(Request.model_validate(job.input).model_copy(update={"trace_id": job.trace_id}), context)
-    state, design = creation.state, creation.state.design
-    result: dict[str, Any] = {
+    state, outcome = create_game(
+        Request.model_validate(job.input).model_copy(update={"trace_id": job.trace_id}), context
+    )
+    design, report = state.design, make_report(state, outcome, context.models.calls if context.models else [])
+    lease.result = {
         "format": 1,
         "title": design and design.title,
         "theme": design and design.theme,
@@ -34,24 +36,24 @@ def run_create(attempt: Attempt, **context_options: Any) -> Ending:
         "route": state.route,
         "withoutModel": state.without_model,
         "fitsIdea": state.fits_idea,
-        "report": creation.report.model_dump(mode="json"),
+        "report": report.model_dump(mode="json"),
     }
-    if not creation.outcome.succeeded:
-        return Ending(creation.outcome, result=result)
-    assert design and creation.judgement
+    if not outcome.succeeded:
+        return outcome
+    assert design and state.build
     if job.base_version:
-        proof = remake_proof(job.base_version, state.request, creation.files)
-        result["proof"] = proof.model_dump(mode="json")
+        proof = remake_proof(job.base_version, state.request, state.build.files)
+        lease.result["proof"] = proof.model_dump(mode="json")
         if proof.objection:
-            return Ending(Outcome(reason=NOT_PROVEN, message=proof.objection), result=result)
-    draft = Draft(
-        build=upload_build(files=creation.files, judgement=creation.judgement),
+            return Outcome(reason=NOT_PROVEN, message=proof.objection)
+    lease.draft = Draft(
+        build=upload_build(files=state.build.files, judgement=state.build.judgement(lease)),
         origin=Version.Origin.REMAKE if job.base_version_id else Version.Origin.CREATE,
         title=design.title,
         design=design.text,
-        details=result,
+        details=lease.result,
     )
-    return Ending(creation.outcome, draft, result)
+    return outcome
 
 
 def play_as_given(state: LoopState, context: Context) -> Move:
@@ -71,12 +73,10 @@ CHECK_GRAPH: Graph[LoopState] = Graph(
 )
 
 
-def run_check(attempt: Attempt) -> Ending:
-    job = attempt.job
-    state, outcome = run(CHECK_GRAPH, LoopState(files=job.input["files"]), attempt.context(), entry="files")
-    if not (outcome.succeeded and state.build):
-        return Ending(outcome)
-    build = upload_build(files=state.files, judgement=state.build.judgement(attempt))
-    return Ending(
-        outcome, Draft(build=build, origin=Version.Origin.EDIT if job.base_version_id else Version.Origin.IMPORT)
-    )
+def run_check(lease: Lease) -> Outcome:
+    job = lease.job
+    state, outcome = run(CHECK_GRAPH, LoopState(files=job.input["files"]), lease.context(), entry="files")
+    if outcome.succeeded and state.build:
+        build = upload_build(files=state.files, judgement=state.build.judgement(lease))
+        lease.draft = Draft(build=build, origin=Version.Origin.EDIT if job.base_version_id else Version.Origin.IMPORT)
+    return outcome

@@ -14,6 +14,7 @@ from generation.llm import Call, Models
 from generation.runner import progress, store
 from generation.runner.context import Context
 from harness.verdict import Verdict
+from studio.games.services import Draft
 from studio.jobs import lifecycle
 from studio.jobs.calls import Turn, models_for, record_call
 from studio.jobs.events import Event, announce, step_event
@@ -26,12 +27,16 @@ background_play = threading.Lock()
 
 
 class Superseded(Exception):
-    """The job was cancelled, ran out of time, or has gone to a newer attempt."""
+    """The job was cancelled, ran out of time, or has gone to another worker."""
 
 
-class Attempt:
+class Lease:
+    """What the job's function leaves in `result` is kept however it ends. If it succeeds, `draft` becomes a version."""
+
     def __init__(self, job: Job, watch: progress.Progress) -> None:
         self.job = job
+        self.result: dict[str, Any] = {}
+        self.draft: Draft | None = None
         self.lost = threading.Event()
         self._watch = watch
         self._step_number = job.steps.count() + 1
@@ -68,7 +73,7 @@ class Attempt:
             raise Superseded
 
     def _record(self, call: Call) -> None:
-        # The money is spent even if the job is no longer ours; but then the reply must not feed a newer attempt.
+        # The money is spent even if the job is no longer ours; but then the reply must not feed the next worker.
         step_number = self._step_number if lifecycle.held_by(self.job).exists() else None
         record_call(call, owner=self.job.owner, job=self.job, step_number=step_number)
 
