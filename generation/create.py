@@ -1,5 +1,6 @@
 """The graph that turns an idea into a played game."""
 
+from generation.review.soft_check import soft_check
 from generation.runner.context import NO_MODEL, Context
 from generation.runner.graph import END, ERROR, Graph, Node, run
 from generation.runner.outcome import Outcome
@@ -29,7 +30,7 @@ GRAPH: Graph[CreationState] = Graph(
             },
         ),
         "code": Node(say("Coding"), write_code.write_code, {"written": "build"}),
-        **loop_nodes(passed="panel", gave_up="decide"),
+        **loop_nodes(passed="panel", gave_up="decide", advise=soft_check),
         "panel": Node(
             say("Asking the player panel"), panel.ask_panel, {"keep": "decide", "fix": "polish", ERROR: "decide"}
         ),
@@ -76,5 +77,5 @@ def create_game(request: Request, context: Context) -> tuple[CreationState, Outc
     coded = not request.starter and (
         request.route == "code" or (request.route == "auto" and context.models is not None)
     )
-    state = CreationState(request=request, route="code" if coded else "starter", generated=True, seed=request.seed)
+    state = CreationState(request=request, route="code" if coded else "starter", seed=request.seed)
     return run(GRAPH, state, context, entry=state.route)

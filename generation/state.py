@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from generation.design import Design, StoredSpec
+from generation.design import Design
 from generation.review.findings import Finding, Opinion
 from generation.runner.graph import State
 from generation.runner.store import BUNDLE, Store
@@ -36,8 +36,8 @@ class Attempt(Record):
     failure: Failure | None = None
 
 
-class Build(Record):
-    """A project that the judge has seen."""
+class Judged(Record):
+    """A project, its verdict, and the step under which its evidence is stored."""
 
     step: int
     files: Files
@@ -56,13 +56,11 @@ class LoopState(State):
     brief: str = Field("", description="What the game must be, for the fix role.")
     files: Files = {}
     writable: list[str] | None = Field(None, description="The files that a model may write; null for any.")
-    exam: StoredSpec | None = Field(None, description="The checks that no reply may drop or weaken.")
-    generated: bool = Field(False, description="A new game: code imposes its exam, and it must be runnable.")
     seed: int = 1
     repairs: int = 0
     max_repairs: int = MAX_REPAIRS
     attempts: list[Attempt] = []
-    build: Build | None = None
+    build: Judged | None = None
 
     @property
     def failure(self) -> Failure | None:
@@ -82,8 +80,8 @@ class Request(Record):
     trace_id: str = ""
 
 
-class Draft(Record):
-    """A design that was sent back, and why."""
+class Proposal(Record):
+    """A design as the model gave it, with the objections to it."""
 
     text: str
     objections: list[str]
@@ -96,8 +94,8 @@ class CreationState(LoopState):
     route: Literal["code", "starter"]
     round: Literal[0, 1] = 0
     design: Design | None = None
-    invalid: Draft | None = Field(None, description="This round's reply, if it failed the schema check.")
-    reworked: Draft | None = Field(None, description="Round 0's design, once it has been sent back.")
+    invalid: Proposal | None = Field(None, description="This round's reply, if it failed the schema check.")
+    reworked: Proposal | None = Field(None, description="Round 0's design, once it has been sent back.")
     findings: list[Finding] | None = Field(None, description="Null until a model has reviewed the design.")
     duplicate_of: str | None = None
     without_model: bool = False

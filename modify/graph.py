@@ -7,6 +7,7 @@ from generation.replies.listing import show_files
 from generation.runner.context import Context
 from generation.runner.graph import END, Graph, Move, Node, run
 from generation.runner.outcome import Outcome, Reason
+from generation.starters.examples import kit
 from generation.state import Failure, LoopState
 from generation.steps.attempts import begin_attempt, take_reply
 from generation.steps.loop import fail, gave_up_outcome, loop_nodes, written_note
@@ -52,7 +53,9 @@ def rewrite(state: ChangeState, context: Context) -> Move:
 
 def prove(state: ChangeState, context: Context) -> Move:
     assert state.build, "only a build that passed the gates leads here"
-    state.proof = proof = prove_sources(state.base, state.build.files, state.change, state.parent_hash)
+    added_kit = [name for name, text in kit().items() if name not in state.base and state.files.get(name) == text]
+    allowed = state.change.model_copy(update={"writable": [*state.change.writable, *added_kit]})
+    state.proof = proof = prove_sources(state.base, state.build.files, allowed, state.parent_hash)
     if objection := proof.objection:
         return fail(state, Failure(stage="proof", summary=objection, feedback=str(objection)))
     if state.change.mode == "deterministic":
@@ -108,7 +111,7 @@ def change_game(
         state.proof = Proof(manifest=[], assertions={"lineage": lineage})
         return state, Outcome(reason=NOT_PROVEN, message=lineage.message)
     try:
-        state.exam = parse_spec(base[SPEC_FILE])
+        parse_spec(base[SPEC_FILE])
     except SpecError as error:
         return state, Outcome(reason=Reason.CONFIG_INVALID, message=error.message)
     return run(GRAPH, state, context, entry=change.mode)

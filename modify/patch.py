@@ -3,29 +3,22 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from pydantic import JsonValue, ValidationError, model_validator
+from pydantic import JsonValue, ValidationError
 
 from harness.messages import say
 from harness.project.files import Files
-from harness.verdict import Record
+from harness.project.spec import Sparse
 from modify.change import LOGIC_FILE, MODES, Change, ChangeError, Edit
 from modify.checks import check_change
 from modify.plan import Plan
 
 
-class Wire(Record):
-    @model_validator(mode="before")
-    @classmethod
-    def null_means_absent(cls, given: Any) -> Any:
-        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
-
-
-class Target(Wire):
+class Target(Sparse):
     kind: Literal["config", "level", "asset", "behavior"]
     id: str | None = None
 
 
-class Payload(Wire):
+class Payload(Sparse):
     value: JsonValue = None
     intent: str = ""
     # Ours. They are in the payload so that a backend which passes it back unread loses nothing.
@@ -33,7 +26,7 @@ class Payload(Wire):
     also: list[Edit] = []
 
 
-class Patch(Wire):
+class Patch(Sparse):
     target: Target
     payload: Payload
 

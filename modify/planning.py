@@ -14,7 +14,7 @@ from harness.verdict import Record
 from modify.change import ASSETS_FILE, CORE_FILE, LOGIC_FILE, Category, Change, ChangeError, Edit
 from modify.checks import check_words, is_no_op
 from modify.constants import read_assets
-from modify.patch import Patch, Payload, Target, Wire
+from modify.patch import Patch, Payload, Sparse, Target
 from modify.pictures import svg_url
 from modify.plan import Plan, Risk, make_plan
 
@@ -32,7 +32,7 @@ class EarlierTurn(Record):
     result: TurnResult
 
 
-class Proposal(Wire):
+class Proposal(Sparse):
     """The model's reply. What it says of the mode or of confirming is not read."""
 
     category: Category

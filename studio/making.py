@@ -58,7 +58,7 @@ def run_create(lease: Lease, **context_options: Any) -> Outcome:
 
 def play_as_given(state: LoopState, context: Context) -> Move:
     verdict, artifacts = loop.judge(state, context)
-    if failure := loop.failure_of(verdict, must_run=False):
+    if failure := loop.failure_of(state.build):
         message = say("The game did not pass its checks. {problem}", problem=failure.summary)
         state.outcome = Outcome(reason=Reason.NOT_RUNNABLE, message=message)
         return Move("failed", failure.summary, artifacts)

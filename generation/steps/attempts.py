@@ -1,4 +1,4 @@
-"""Applies a model's files to the project, as far as they may be applied."""
+"""Begins an attempt from a model's reply: takes the files that it may write, and notes those that are refused."""
 
 from generation.replies.extract import extract_files
 from generation.replies.gatespec import read_gatespec
@@ -6,10 +6,10 @@ from generation.replies.listing import PLACEHOLDER, restore_urls
 from generation.replies.scripts import imported_files, reachable
 from generation.starters.examples import kit
 from generation.state import Attempt, Failure, LoopState
-from generation.steps.required_checks import impose_exam, weakenings
+from generation.steps.required_checks import has_required_checks, weakenings, with_required_checks
 from harness.messages import Message, say
 from harness.project.files import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files, source_hash
-from harness.project.spec import SpecError
+from harness.project.spec import SpecError, parse_spec
 
 NO_FILES = say('The reply holds no file. Each file must be a line "### name.js" followed by one fenced block.')
 
@@ -55,23 +55,21 @@ def take_reply(state: LoopState, reply: str) -> Attempt:
 
 def mend_spec(state: LoopState, text: str) -> str:
     """Raise SpecError for a spec that cannot be read, or that checks less than the one it replaces."""
-    spec = read_gatespec(text)
-    if state.generated:
-        spec = impose_exam(spec)
+    old, spec = parse_spec(state.files[SPEC_FILE]), read_gatespec(text)
+    if has_required_checks(old):
+        spec = with_required_checks(spec)
     played = state.build and state.build.verdict.bot
-    if state.exam and (weaker := weakenings(state.exam, spec, played.view if played else None)):
+    if weaker := weakenings(old, spec, played.view if played else None):
         raise SpecError(
             say("Its paths and driver may be mended, but its checks may not get weaker: {how}.", how="; ".join(weaker))
         )
-    state.exam = spec
     return spec.to_json()
 
 
 def assemble(state: LoopState, written: Files) -> Files:
-    """Add the kit's files that a new game imports, and leave out new files that nothing imports."""
+    """Add the kit's files that the game imports, and leave out new files that nothing imports."""
     files = state.files | written
-    if state.generated:
-        files |= {name: text for name, text in kit().items() if name not in files}
+    files |= {name: text for name, text in kit().items() if name not in files}
     used = reachable(files, [*REQUIRED_FILES, BOT_FILE, *state.files])
     return {name: text for name, text in files.items() if name in used}
 

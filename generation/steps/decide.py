@@ -10,7 +10,7 @@ from generation.runner.context import Context
 from generation.runner.graph import Move
 from generation.runner.outcome import Halt, Outcome, Reason
 from generation.runner.store import BUNDLE
-from generation.state import CreationState, Draft
+from generation.state import CreationState, Proposal
 from generation.steps import loop
 from generation.steps.attempts import begin_attempt
 from harness.messages import Message, say
@@ -61,15 +61,15 @@ def triage(state: CreationState, context: Context) -> Move:
     if decision == "kill":
         state.decision, state.outcome = decision, Outcome(reason=reason, message=objection)
         return Move("kill", objection)
-    state.reworked = state.invalid or criticised_draft(state)
+    state.reworked = state.invalid or criticised(state)
     state.round, state.design, state.invalid, state.findings, state.files = 1, None, None, None, {}
     return Move(f"rework {state.route}", objection)
 
 
-def criticised_draft(state: CreationState) -> Draft:
+def criticised(state: CreationState) -> Proposal:
     assert state.design and state.findings
     objections = [f"{finding.severity}: {finding.issue} {finding.suggestion}".strip() for finding in state.findings]
-    return Draft(text=state.design.text, objections=objections, design=state.design, findings=state.findings)
+    return Proposal(text=state.design.text, objections=objections, design=state.design, findings=state.findings)
 
 
 def objection_to_design(state: CreationState, reason: str) -> Message:
@@ -110,5 +110,4 @@ def final_decision(state: CreationState, context: Context) -> Move:
 
 
 def is_runnable(state: CreationState) -> bool:
-    must_win = state.route == "starter"
-    return state.build is not None and not loop.failure_of(state.build.verdict, must_run=True, must_win=must_win)
+    return state.build is not None and not loop.failure_of(state.build, must_win=state.route == "starter")

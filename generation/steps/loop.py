@@ -1,25 +1,29 @@
 """Build, play and repair: the loop that creating a game and changing one share."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import TypeVar
 
 from generation.prompts import render
 from generation.replies.listing import show_files
-from generation.review.soft_check import soft_check
 from generation.runner.context import Context
 from generation.runner.graph import Move, Node
 from generation.runner.outcome import Outcome, Reason
 from generation.runner.progress import GateJudged, ShotTaken
 from generation.runner.store import BUNDLE
 from generation.starters.examples import kit
-from generation.state import Attempt, Build, Failure, LoopState
+from generation.state import Attempt, Failure, Judged, LoopState
 from generation.steps.attempts import take_reply
 from generation.steps.runnable import why_not_runnable
 from harness.messages import Message, say
+from harness.project.files import SPEC_FILE, Files
+from harness.project.spec import parse_spec
 from harness.project.validate import InvalidGame
 from harness.verdict import GATE_NAMES, Stage, Verdict
 
 L = TypeVar("L", bound=LoopState)
+Advise = Callable[[Files], list[str]]
 
 MENDING = {
     "extract": say("incomplete files"),
@@ -30,13 +34,13 @@ MENDING = {
 }
 
 
-def loop_nodes(*, passed: str, gave_up: str) -> dict[str, Node[L]]:
-    """Enter at "build" once an attempt has begun."""
+def loop_nodes(*, passed: str, gave_up: str, advise: Advise = lambda files: []) -> dict[str, Node[L]]:
+    """Enter at "build" once an attempt has begun. `advise` lists what a repair may tidy on its way."""
     failing = {"failed": "repair", "gave up": gave_up}
     return {
         "build": Node(say("Building"), build, {"built": "play", **failing}),
         "play": Node(say("Playing"), play, {"passed": passed, **failing}),
-        "repair": Node(repair_title, repair, {"written": "build"}),
+        "repair": Node(repair_title, partial(repair, advise=advise), {"written": "build"}),
     }
 
 
@@ -54,7 +58,7 @@ def build(state: LoopState, context: Context) -> Move:
 def play(state: LoopState, context: Context) -> Move:
     verdict, artifacts = judge(state, context)
     state.attempts[-1].step = state.step
-    if failure := failure_of(verdict, must_run=state.generated):
+    if failure := failure_of(state.build):
         move = fail(state, failure)
         return Move(move.edge, move.note, artifacts)
     return Move("passed", gate_count(verdict), artifacts)
@@ -76,7 +80,7 @@ def judge(state: LoopState, context: Context) -> tuple[Verdict, dict[str, bytes]
             on_shot=lambda name, png: context.progress(ShotTaken(name, png)),
         )
     artifacts = judgement.evidence | ({BUNDLE: judgement.bundle.encode()} if judgement.bundle else {})
-    state.build = Build(step=state.step, files=state.files, verdict=judgement.verdict, artifacts=list(artifacts))
+    state.build = Judged(step=state.step, files=state.files, verdict=judgement.verdict, artifacts=list(artifacts))
     return judgement.verdict, artifacts
 
 
@@ -87,7 +91,10 @@ def gate_count(verdict: Verdict) -> Message:
     )
 
 
-def failure_of(verdict: Verdict, *, must_run: bool, must_win: bool = False) -> Failure | None:
+def failure_of(build: Judged | None, *, must_win: bool = False) -> Failure | None:
+    """Why a build is not playable, if it is not."""
+    assert build
+    verdict = build.verdict
     if gates := verdict.failed_gates:
         first = gates[0]
         summary = say(
@@ -99,7 +106,8 @@ def failure_of(verdict: Verdict, *, must_run: bool, must_win: bool = False) -> F
         return Failure(stage=verdict.stage, summary=summary, feedback=verdict.feedback, gates=gates)
     if not verdict.passed:
         return Failure(stage=verdict.stage, summary=verdict.problems[0], feedback=verdict.feedback)
-    if must_run and (faults := why_not_runnable(verdict, must_win=must_win)):
+    # A game that was brought in may say in its play-spec that it never ends.
+    if parse_spec(build.files[SPEC_FILE]).expect_latch and (faults := why_not_runnable(verdict, must_win=must_win)):
         return Failure(stage="play", summary=faults[0], feedback="\n".join(map(str, faults)))
     return None
 
@@ -141,7 +149,7 @@ def repair_title(state: LoopState) -> Message:
     return say("Repair {number}: mending {what}", number=state.repairs + 1, what=what)
 
 
-def repair(state: LoopState, context: Context) -> Move:
+def repair(state: LoopState, context: Context, advise: Advise) -> Move:
     prompt = render(
         "fix",
         brief=state.brief,
@@ -149,8 +157,7 @@ def repair(state: LoopState, context: Context) -> Move:
         kit=[name for name, text in state.files.items() if kit().get(name) == text],
         writable=state.writable,
         attempts=state.attempts,
-        # A change to an existing game must not wander off into tidying it.
-        advice=soft_check(state.files) if state.generated else [],
+        advice=advise(state.files),
     )
     reply = context.ask("fix", prompt)
     state.repairs += 1

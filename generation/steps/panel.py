@@ -70,7 +70,7 @@ def play_polished(state: CreationState, context: Context) -> Move:
     artifacts: dict[str, bytes] = {}
     if not attempt.failure:
         verdict, artifacts = loop.judge(state, context)
-        attempt.step, attempt.failure = state.step, loop.failure_of(verdict, must_run=True)
+        attempt.step, attempt.failure = state.step, loop.failure_of(state.build)
     if not attempt.failure:
         state.polished = True
         return Move("passed", loop.gate_count(verdict), artifacts)

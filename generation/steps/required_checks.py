@@ -23,7 +23,7 @@ PROGRESS = Assertion(path="score", op="increased")
 CONTRACT_FIELDS = ("phase", "score", "won")
 
 
-def impose_exam(spec: PlaySpec) -> PlaySpec:
+def with_required_checks(spec: PlaySpec) -> PlaySpec:
     """Add the checks that follow from the driver. Raise SpecError for those that only the designer can name."""
     if not spec.driver and not spec.inputs:
         raise SpecError(say("play-spec.json: driver is missing, so the bot cannot play."))
@@ -48,6 +48,14 @@ def impose_exam(spec: PlaySpec) -> PlaySpec:
     return spec.model_copy(update={**required, "visible": list(dict.fromkeys(things))})
 
 
+def has_required_checks(spec: PlaySpec) -> bool:
+    """True of every game that a model wrote. One that was brought in may have fewer, and is held only to those."""
+    try:
+        return not weakenings(with_required_checks(spec), spec)
+    except SpecError:
+        return False
+
+
 def aimed_at(spec: PlaySpec) -> list[str]:
     match spec.driver:
         case TapTargets(targets_path=path) | AimFire(targets_path=path) | TapPairs(cards_path=path):
@@ -67,28 +75,42 @@ def owner(path: str | None) -> list[str]:
 
 
 def weakenings(old: PlaySpec, new: PlaySpec, view: View | None = None) -> list[str]:
-    """How `new` checks less than `old`. Paths may be mended; an assertion's only if the last `view` shows it wrong."""
+    """How `new` checks less than `old`. A check may leave a path only if the last `view` shows it wrong."""
     found = dropped_assertions(old, new, view)
     if old.expect_latch and not new.expect_latch:
         found.append("expectLatch is turned off")
     if old.expect_beats_idle and not new.expect_beats_idle:
         found.append("expectBeatsIdle is turned off")
-    if old.control_check and not new.control_check:
-        found.append("controlCheck is dropped")
-    if old.control_check and new.control_check and new.control_check.within_ms > old.control_check.within_ms:
-        found.append("controlCheck.withinMs is raised")
-    for name, before, after in (
-        ("visible", old.visible, new.visible),
-        ("exportState", old.export_state, new.export_state),
+    if old.control_check:
+        found += weaker_control(old.control_check, new.control_check, view)
+    for name, before, after, fits in (
+        ("visible", old.visible, new.visible, is_placed),
+        ("exportState", old.export_state, new.export_state, lambda value: value is not None),
     ):
         # The contract's own fields are always there, so they cannot stand in for a path of the game's.
-        if len(set(after).difference(CONTRACT_FIELDS)) < len(set(before).difference(CONTRACT_FIELDS)):
-            found.append(f"{name} drops {', '.join(path for path in before if path not in after)}")
+        fewer = len(set(after).difference(CONTRACT_FIELDS)) < len(set(before).difference(CONTRACT_FIELDS))
+        gone = [path for path in before if path not in after and path not in CONTRACT_FIELDS]
+        if dropped := [path for path in gone if fewer or view is None or fits(follow(view, path))]:
+            found.append(f"{name} drops {', '.join(dropped)}")
     # No prefix means that any call counts, as the empty prefix does.
     allowed = tuple(old.expected_engine_call_prefixes or [""])
     if not all(prefix.startswith(allowed) for prefix in new.expected_engine_call_prefixes or [""]):
         found.append("expectedEngineCallPrefixes accepts more calls")
     return found
+
+
+def weaker_control(old: ControlCheck, new: ControlCheck | None, view: View | None) -> list[str]:
+    if new is None:
+        return ["controlCheck is dropped"]
+    if new.path != old.path and (view is None or is_number(follow(view, old.path)) or not new.path.endswith(".x")):
+        return [f"controlCheck leaves {old.path}"]
+    return ["controlCheck.withinMs is raised"] if new.within_ms > old.within_ms else []
+
+
+def is_placed(value: Any) -> bool:
+    """Whether a value is a thing with an x and a y, or a list of such things."""
+    things = value if isinstance(value, list) else [value]
+    return all(is_number(follow(thing, "x")) and is_number(follow(thing, "y")) for thing in things)
 
 
 def dropped_assertions(old: PlaySpec, new: PlaySpec, view: View | None) -> list[str]:

@@ -16,7 +16,7 @@ def write_code(state: CreationState, context: Context) -> Move:
     design = state.design
     assert design
     state.brief = f"The idea: {quoted(state.request.idea)}\n\n{design.text}"
-    state.exam, state.files = design.spec, {SPEC_FILE: design.spec.to_json()}
+    state.files = {SPEC_FILE: design.spec.to_json()}
     prompt = render(
         "code",
         kit=show_files(kit()),
@@ -33,7 +33,7 @@ def play_starter(state: CreationState, context: Context) -> Move:
     """There is no code to repair, so a failure earns one more play, in case the machine was at fault."""
     attempt = begin_attempt(state, state.files)
     verdict, artifacts = loop.judge(state, context)
-    attempt.failure = loop.failure_of(verdict, must_run=True, must_win=True)
+    attempt.failure = loop.failure_of(state.build, must_win=True)
     if not attempt.failure:
         return Move("passed", loop.gate_count(verdict), artifacts)
     failures = sum(attempt.failure is not None for attempt in state.attempts)

@@ -16,8 +16,8 @@ from generation.runner.context import Context
 from generation.runner.graph import Move
 from generation.starters import STARTERS, Fill, StarterConfig, fill
 from generation.starters.examples import example, example_list, nearest_example
-from generation.state import CreationState, Draft
-from generation.steps.required_checks import impose_exam
+from generation.state import CreationState, Proposal
+from generation.steps.required_checks import with_required_checks
 from harness.messages import Message, say
 from harness.project.files import SPEC_FILE
 from harness.project.spec import SpecError, parse_spec
@@ -49,7 +49,7 @@ def read_design(reply: str, idea: str) -> Design:
         raise SpecError(say("The design does not end in a gatespec JSON block."))
     blocks = [block.text for block in find_blocks(reply) if re.search("driver|inputs", block.text)]
     last = blocks[-1] if blocks else reply[start.start() :]
-    spec = impose_exam(read_gatespec(last))
+    spec = with_required_checks(read_gatespec(last))
     # Earlier JSON, such as a sketch of the view, is part of the design.
     text = re.sub(r"(\s*(#+ *gatespec|[`~]{3,}.*))*\s*$", "", reply.rpartition(last)[0], flags=re.IGNORECASE).strip()
     heading = re.match(r"#+ +(.+)", text)
@@ -69,7 +69,7 @@ def labelled(text: str, label: str) -> str:
 
 
 def reject(state: CreationState, reply: str, problem: Message) -> Move:
-    state.invalid = Draft(text=reply, objections=[str(problem)])
+    state.invalid = Proposal(text=reply, objections=[str(problem)])
     return Move("invalid", problem)
 
 

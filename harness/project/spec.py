@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -31,16 +31,22 @@ ViewPath = Annotated[str, Field(max_length=200), AfterValidator(dotted_path)]
 KeyCode = Annotated[str, AfterValidator(known_key)]
 
 
-class Part(Record):
-    # A misspelt check must not be a check that silently never runs.
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+class Sparse(Record):
+    """A record in which a null counts as left out, as models and other programs often write it."""
+
+    nullable: ClassVar[tuple[str, ...]] = ()
 
     @model_validator(mode="before")
     @classmethod
     def null_means_absent(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        return {name: value for name, value in given.items() if value is not None or name == "value"}
+        return {name: value for name, value in given.items() if value is not None or name in cls.nullable}
+
+
+class Part(Sparse):
+    # A misspelt check must not be a check that silently never runs.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 class TapTargets(Part):
@@ -119,6 +125,8 @@ class TimedKey(Part):
 
 
 class Assertion(Part):
+    nullable = ("value",)
+
     path: ViewPath
     op: Literal["increased", "decreased", "changed", "eq", "gte", "lte"]
     value: Any = None

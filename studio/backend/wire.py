@@ -8,8 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, PlainVal
 
 from harness.messages import ExplainedError
 from harness.project.files import SPEC_FILE, Files, check_project
-from harness.project.spec import parse_spec
-from modify.patch import Wire
+from harness.project.spec import Sparse, parse_spec
 from studio.api.errors import invalid, invalid_fields
 from studio.api.parsing import Name, read_json
 from studio.backend.origins import is_allowed
@@ -17,7 +16,7 @@ from studio.backend.origins import is_allowed
 EPOCH_ABOVE_MS = 10**12
 MAX_ID_CHARS = 200
 MAX_LISTED = 1000
-BodyType = TypeVar("BodyType", bound=Wire)
+BodyType = TypeVar("BodyType", bound=Sparse)
 
 
 def check_id(given: object) -> int | float | str:
@@ -65,27 +64,27 @@ MAY_BE_JSON = BeforeValidator(unwrap_json)
 Lines = Annotated[list[Any], Field(max_length=MAX_LISTED), AfterValidator(as_lines)]
 
 
-class Source(Wire):
-    files: Annotated[Files, BeforeValidator(Wire.null_means_absent), AfterValidator(check_files)]
+class Source(Sparse):
+    files: Annotated[Files, BeforeValidator(Sparse.null_means_absent), AfterValidator(check_files)]
     source_hash: JsonValue = ""
 
 
-class Budget(Wire):
+class Budget(Sparse):
     max_yuan: float | None = Field(None, ge=0, allow_inf_nan=False)
     max_llm_calls: int | None = Field(None, ge=0, lt=2**31)
 
 
-class RenderContext(Wire):
+class RenderContext(Sparse):
     banned_list: Lines = Field([], alias="banned_list")
     findings: Lines = []
 
 
-class Destination(Wire):
+class Destination(Sparse):
     type: Literal["http"] = "http"
     target: Annotated[str, Field(max_length=2000), AfterValidator(check_target)]
 
 
-class Order(Wire):
+class Order(Sparse):
     """The body of /generate."""
 
     trace_id: Annotated[Id, AfterValidator(check_not_blank)]
@@ -125,7 +124,7 @@ class Order(Wire):
         return received_at + timedelta(milliseconds=self.deadline_ms)
 
 
-class Question(Wire):
+class Question(Sparse):
     """The body of /classify."""
 
     raw_text: str

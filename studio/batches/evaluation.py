@@ -8,7 +8,7 @@ from django.db.models import Count, Max, Q
 from generation.batch.ideas import MAX_IDEAS, Expected, Idea
 from generation.batch.rechecks import objects
 from generation.runner.outcome import Reason
-from generation.state import Draft
+from generation.state import Proposal
 from harness.messages import say
 from studio.batches.items import decision_of, last_state
 from studio.batches.models import Batch, Case, Filing, Item
@@ -31,7 +31,7 @@ def add_case(job: Job) -> None:
         return
     after = None
     if state.design and state.findings is not None:
-        after = Draft(text=state.design.text, objections=[], design=state.design, findings=state.findings)
+        after = Proposal(text=state.design.text, objections=[], design=state.design, findings=state.findings)
     case = Case.objects.create(
         job=job,
         idea=job.words,
@@ -90,7 +90,7 @@ def evaluation_source(prompt_id: str, *, latest: int) -> Source:
 
 
 def reviewed_designs(case: Case) -> Iterator[Idea]:
-    for draft in map(Draft.model_validate, filter(None, [case.before, case.after])):
+    for draft in map(Proposal.model_validate, filter(None, [case.before, case.after])):
         if draft.design:
             yield Idea(case.idea, expectation(objects(draft.findings)), draft.design)
 

@@ -136,7 +136,7 @@ def test_an_empty_reply_is_no_verdict_on_the_game(create):
     assert (run.outcome.reason, run.creation.report.decision) == ("unreadable_reply", "infra")
 
 
-def test_the_designs_example_and_the_imposed_exam_reach_the_coder(create):
+def test_the_designs_example_and_the_required_checks_reach_the_coder(create):
     lax = {"driver": SPEC["driver"], "expectLatch": False}
 
     run = create(code_route(design=design_reply(lax, example="**sorter**"), code=refusal(401, "bad key")))

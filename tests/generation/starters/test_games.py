@@ -9,7 +9,7 @@ import pytest
 from generation.review.soft_check import soft_check
 from generation.starters import STARTERS
 from generation.starters.examples import POLICY_EXAMPLES, policy_example
-from generation.steps.required_checks import impose_exam
+from generation.steps.required_checks import with_required_checks
 from harness.project.literals import exported_values
 from harness.project.spec import parse_spec
 from harness.project.syntax import parse
@@ -36,10 +36,10 @@ def test_the_bot_wins_every_example_through_all_the_gates(judge, name):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_every_example_already_sets_itself_the_whole_exam(name):
+def test_every_example_already_has_the_required_checks(name):
     spec = parse_spec(EXAMPLES[name]["play-spec.json"])
 
-    assert impose_exam(spec).model_dump() == spec.model_dump()
+    assert with_required_checks(spec).model_dump() == spec.model_dump()
 
 
 @pytest.mark.parametrize("name", STARTERS)

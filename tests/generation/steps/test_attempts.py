@@ -1,11 +1,12 @@
 import json
 
+import pytest
+
 from generation.replies.listing import show_files
 from generation.review.soft_check import soft_check
-from generation.starters.examples import kit
+from generation.starters.examples import example, kit
 from generation.state import LoopState
 from generation.steps.attempts import take_reply
-from harness.project.spec import check_spec
 from tests.support.replies import GAME, SPEC, files_reply
 
 PICTURE = "data:image/png;base64," + "QUJD" * 2000
@@ -22,17 +23,17 @@ def test_a_large_picture_is_a_placeholder_in_the_prompt_and_itself_afterwards():
 
 
 def test_an_invented_placeholder_is_refused():
-    state = LoopState(files=GAME)
+    state = LoopState(files=kit() | GAME)
 
     invented = GAME["assets.js"].replace("= {", '= { cat: "data:placeholder,12",')
 
     attempt = take_reply(state, files_reply({"assets.js": invented}))
 
-    assert state.files == GAME and "placeholder" in attempt.failure.feedback
+    assert state.files == kit() | GAME and "placeholder" in attempt.failure.feedback
 
 
 def test_only_writable_files_change_and_a_repeated_file_keeps_its_bytes():
-    old = GAME | {"render.js": "\ufeff" + GAME["render.js"].replace("\n", "\r\n")}
+    old = kit() | GAME | {"render.js": "\ufeff" + GAME["render.js"].replace("\n", "\r\n")}
     state = LoopState(files=old, writable=["game-logic.js", "render.js"])
     written = {name: GAME[name] + "// New.\n" for name in ("core.js", "game-logic.js")}
 
@@ -43,7 +44,7 @@ def test_only_writable_files_change_and_a_repeated_file_keeps_its_bytes():
 
 
 def test_a_new_game_gets_the_kit_files_that_it_imports_and_loses_files_that_nothing_does():
-    state = LoopState(generated=True)
+    state = LoopState(files={"play-spec.json": GAME["play-spec.json"]})
     plain = GAME | {"render.js": 'import { box } from "./draw.js";\nexport const render = box;\n'}
 
     extras = {"page.js": "export const page = window;", "main.js": "start();", "round.js": "// As in the kit."}
@@ -55,14 +56,29 @@ def test_a_new_game_gets_the_kit_files_that_it_imports_and_loses_files_that_noth
     assert state.files["round.js"] == kit()["round.js"]
 
 
-def test_a_mended_spec_is_taken_with_the_exam_imposed_again():
-    state = LoopState(files=GAME, generated=True, exam=check_spec(SPEC))
-    mended = {"driver": {"type": "tap-targets", "targetsPath": "balloons"}, "expectedEngineCallPrefixes": ["audio."]}
+def test_a_mended_spec_is_taken_with_the_required_checks_added_again():
+    state = LoopState(files=kit() | GAME)
+    mended = {
+        "driver": {"type": "tap-targets", "targetsPath": "balloons"},
+        "visible": SPEC["visible"],
+        "expectedEngineCallPrefixes": ["audio."],
+    }
 
     attempt = take_reply(state, files_reply({"play-spec.json": json.dumps(mended)}))
 
     spec = json.loads(state.files["play-spec.json"])
-    assert (attempt.refusals, spec["visible"], spec["expectBeatsIdle"]) == ([], ["balloons"], True)
+    assert (attempt.refusals, spec["visible"], spec["expectBeatsIdle"]) == ([], [*SPEC["visible"], "balloons"], True)
+
+
+@pytest.mark.parametrize("control", [{"path": "echo"}, {"path": "ghost.x"}])
+@pytest.mark.parametrize("brought_in", [{}, {"expectBeatsIdle": False}])
+def test_a_change_cannot_point_the_control_check_elsewhere(control, brought_in):
+    spec = json.loads(example("catcher")["play-spec.json"]) | brought_in
+    state = LoopState(files=kit() | GAME | {"play-spec.json": json.dumps(spec)}, writable=["play-spec.json"])
+
+    attempt = take_reply(state, files_reply({"play-spec.json": json.dumps(spec | {"controlCheck": control})}))
+
+    assert "controlCheck" in attempt.refusals[0] and attempt.changed == []
 
 
 def test_the_soft_check_names_numbers_and_art_that_are_out_of_place():

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generation.starters.examples import EXAMPLES, example
-from generation.steps.required_checks import impose_exam, weakenings
+from generation.steps.required_checks import weakenings, with_required_checks
 from generation.steps.write_design import read_design
 from harness.project.spec import SpecError, check_spec, parse_spec
 
@@ -35,10 +35,10 @@ FULL = {
         ({"driver": {"type": "policy"}, "visible": ["head"]}, ["head"]),
     ],
 )
-def test_code_sets_the_exam_whatever_the_model_asks_for(given, visible):
+def test_code_adds_the_required_checks_whatever_the_model_asks_for(given, visible):
     trivial = {"expectLatch": False, "assertAfterPlay": [{"path": "phase", "op": "changed"}]}
 
-    spec = parse_spec(impose_exam(check_spec(given | trivial)).to_json())
+    spec = parse_spec(with_required_checks(check_spec(given | trivial)).to_json())
 
     assert (spec.expect_latch, spec.expect_beats_idle, spec.visible) == (True, True, visible)
     assert (spec.assert_after_play[0].path, spec.assert_after_play[0].op) == ("score", "increased")
@@ -56,23 +56,25 @@ def test_code_sets_the_exam_whatever_the_model_asks_for(given, visible):
 )
 def test_what_code_cannot_derive_is_asked_of_the_designer(given, missing):
     with pytest.raises(SpecError, match=missing):
-        impose_exam(check_spec(given))
+        with_required_checks(check_spec(given))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_the_examples_already_sit_the_whole_exam(name):
+def test_the_examples_already_have_the_required_checks(name):
     spec = parse_spec(example(name)["play-spec.json"])
 
-    assert weakenings(impose_exam(spec), spec) == []
+    assert weakenings(with_required_checks(spec), spec) == []
 
 
 WEAKER = [
     {"expectLatch": False},
     {"expectBeatsIdle": False},
     {"controlCheck": None},
+    {"controlCheck": {"path": "bat.x"}},
     {"controlCheck": {"path": "paddle.x", "withinMs": 3000}},
     {"visible": ["ball"]},
     {"visible": ["ball", "ball"]},
+    {"visible": ["ball", "sun"]},
     {"exportState": ["phase"]},
     {"expectedEngineCallPrefixes": []},
     {"expectedEngineCallPrefixes": ["audio.", "camera."]},
@@ -84,7 +86,7 @@ WEAKER = [
 MENDS = [
     {"driver": {"type": "policy"}},
     {"visible": ["balls.0", "paddle"]},
-    {"controlCheck": {"path": "bat.x", "withinMs": 500}},
+    {"controlCheck": {"path": "paddle.x", "withinMs": 500}},
     {"expectedEngineCallPrefixes": ["audio.play"]},
     {"assertAfterPlay": [SCORE, {"path": "bricks", "op": "lte", "value": 0}]},
     {"maxPlayMs": 40000},
@@ -97,7 +99,8 @@ def test_mends_are_allowed_and_never_hide_a_weakening(mends, weaker):
     for change in [*mends, weaker or {}]:
         new |= change
 
-    assert bool(weakenings(check_spec(FULL), check_spec(new), {"score": 1, "bricks": 9})) == bool(weaker)
+    view = {"score": 1, "bricks": 9, "paddle": {"x": 1, "y": 2}}
+    assert bool(weakenings(check_spec(FULL), check_spec(new), view)) == bool(weaker)
 
 
 @pytest.mark.parametrize(
