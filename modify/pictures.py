@@ -4,11 +4,11 @@ import base64
 import io
 from collections.abc import Sequence
 from contextlib import suppress
-from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
 
 from PIL import Image, ImageCms, ImageOps
 
+from generation.review.contents import read_data_url
 from harness.messages import say
 from harness.project.assets import is_allowed
 from modify.change import ChangeError
@@ -80,15 +80,6 @@ def data_url(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
-def read_data_url(name: str, address: str) -> tuple[str, bytes]:
-    header, _, body = address.removeprefix("data:").partition(",")
-    content = unquote_to_bytes(body)
-    try:
-        return header.partition(";")[0], base64.b64decode(content) if header.endswith(";base64") else content
-    except ValueError:
-        raise ChangeError(say("The data: URL of {name} is broken.", name=name)) from None
-
-
 def check_svg(name: str, content: bytes) -> None:
     try:
         is_svg = b"<!ENTITY" not in content and ElementTree.fromstring(content).tag == f"{{{SVG_NAMESPACE}}}svg"
@@ -101,7 +92,10 @@ def check_svg(name: str, content: bytes) -> None:
 def check_address(name: str, address: str, base_url: str, asset_origins: Sequence[str]) -> None:
     """Raise ChangeError unless this is a picture in a data: URL, or leads to an allowed origin."""
     if address.startswith("data:"):
-        media_type, content = read_data_url(name, address)
+        try:
+            media_type, content = read_data_url(address)
+        except ValueError:
+            raise ChangeError(say("The data: URL of {name} is broken.", name=name)) from None
         if media_type == "image/svg+xml":
             check_svg(name, content)
         else:

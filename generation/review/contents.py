@@ -1,8 +1,9 @@
 """Everything in a finished game that a player could be shown: its texts and its pictures."""
 
+import base64
 import io
 import re
-from urllib.request import urlopen
+from urllib.parse import unquote_to_bytes
 
 from PIL import Image
 
@@ -35,7 +36,10 @@ def game_contents(files: Files, bundle: str) -> tuple[list[str], list[bytes]]:
     pictures = []
     urls = list(dict.fromkeys([*(text for text in strings if text.startswith("data:")), *bundled]))
     for url in urls:
-        content = read_data_url(url)
+        try:
+            _, content = read_data_url(url)
+        except ValueError:
+            continue  # It is only the start of an address, which code completes.
         if b"<svg" in content[:2000] and content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
             drawing = content.decode(errors="replace")
             urls += [inner for inner in BASE64_PICTURE.findall(drawing) if inner not in urls]
@@ -45,13 +49,12 @@ def game_contents(files: Files, bundle: str) -> tuple[list[str], list[bytes]]:
     return texts, pictures
 
 
-def read_data_url(url: str) -> bytes:
-    """Empty for one that is only the start of an address, which code completes."""
-    try:
-        with urlopen(url) as response:
-            return bytes(response.read())
-    except ValueError:
-        return b""
+def read_data_url(url: str) -> tuple[str, bytes]:
+    """Its media type and its content. Raises ValueError."""
+    header, _, body = url.removeprefix("data:").partition(",")
+    encoded = header.strip().lower().endswith("base64")
+    content = base64.b64decode(unquote_to_bytes(body.partition("#")[0])) if encoded else unquote_to_bytes(body)
+    return header.partition(";")[0], content
 
 
 def as_png(content: bytes) -> bytes:

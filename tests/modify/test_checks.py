@@ -1,11 +1,12 @@
 import pytest
 from PIL import Image, ImageCms
 
+from generation.review.contents import read_data_url
 from modify.change import ChangeError, Edit
 from modify.constants import read_constants
 from modify.matching import rank_constants
 from modify.patch import read_patch
-from modify.pictures import MAX_UPLOAD_BYTES, open_picture, read_data_url, sprite_url
+from modify.pictures import MAX_UPLOAD_BYTES, open_picture, sprite_url
 from modify.readers import is_read
 from tests.support.changes import GEMS, picture_file
 
@@ -99,7 +100,7 @@ def test_a_picture_that_is_never_asked_for_is_not_read():
 
 
 def uploaded(content):
-    return open_picture("", read_data_url("", sprite_url("photo", content))[1])
+    return open_picture("", read_data_url(sprite_url("photo", content))[1])
 
 
 @pytest.mark.parametrize(
