@@ -80,7 +80,10 @@ class JobOut(Shown):
     base_version_id: int | None
     version_id: int | None = Field(description="The version that it made.")
     reason: str = Field(description="The code of a failure, or empty.")
-    infra: bool = Field(description="The fault was the studio's or the gateway's, and the charge is refunded.")
+    infra: bool = Field(description="The fault was the studio's or the gateway's.")
+    charged: bool = Field(description="It took one task of the quota when it was submitted.")
+    refunded: bool = Field(description="That task was given back.")
+    rerun_of_id: int | None = Field(description="The job that it tries again.")
     message: Sentence
     call_count: int
     tokens: int

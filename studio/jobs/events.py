@@ -37,6 +37,9 @@ def announce(job_id: int, event: Event) -> None:
 
 
 def usage_of(job: Job) -> Event:
+    """The earlier tries count too, since their steps may be among this job's."""
+    if job.rerun_of_id:
+        return {"calls": job.spent.calls, "tokens": job.spent.tokens, "cost": job.spent.dollars}
     return {"calls": job.call_count, "tokens": job.tokens, "cost": job.cost}
 
 

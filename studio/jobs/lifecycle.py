@@ -11,7 +11,7 @@ from django.db.models import F, Q
 from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
-from generation.runner.outcome import Outcome
+from generation.runner.outcome import Outcome, Reason
 from harness.messages import say
 from studio.games.services import Draft, add_version
 from studio.jobs.events import announce, status_event
@@ -72,6 +72,14 @@ def release(jobs: JobQuerySet, *, lost: bool) -> int:
     return running.update(status=Job.Status.QUEUED, lease_until=None, lost_attempts=F("lost_attempts") + int(lost))
 
 
+def is_refunded(job: Job) -> bool:
+    """No task is spent on a fault of ours, on work that never began, or on replies that gave nothing to play."""
+    if job.infra or job.started_at is None or job.reason in NOT_BEGUN:
+        return True
+    gave_up = job.reason in (Reason.CONFIG_INVALID, Reason.NOT_RUNNABLE)
+    return gave_up and not job.steps.filter(verdict_json__isnull=False).exists()
+
+
 def end(
     match: JobQuerySet, outcome: Outcome, *, result: dict[str, Any] | None = None, draft: Draft | None = None
 ) -> bool:
@@ -113,7 +121,7 @@ def store_end(
     job.status = Job.Status.SUCCEEDED if outcome.succeeded else failed
     job.reason, job.infra = outcome.reason or "", outcome.infra
     job.message_json, job.result = storable(outcome.message.model_dump()), storable(result)
-    job.refunded = job.charged and (outcome.infra or job.started_at is None or outcome.reason in NOT_BEGUN)
+    job.refunded = job.charged and is_refunded(job)
     job.finished_at, job.lease_until = timezone.now(), None
     job.save()
     with tracing(job.trace_id):

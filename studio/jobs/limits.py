@@ -5,28 +5,19 @@ from datetime import datetime, timedelta
 from statistics import mean
 
 from django.conf import settings
-from django.db.models import Count, Q, Sum
+from django.db.models import Q
 from django.utils import timezone
 
 from harness.messages import say
 from studio.accounts.models import User
 from studio.jobs.models import Controls, Job, ModelCall
+from studio.jobs.spending import Spending, spending_of
 from studio.refusals import Refused
 
 # For each queue, so that a full background queue does not shut people out.
 MAX_QUEUED = 1000
 MAX_IN_LINE = 10
 RETRY_SECONDS = 30
-
-
-@dataclass(frozen=True)
-class Spending:
-    """`cost` adds up, in dollars, the calls whose price is known; `unpriced_calls` counts the rest."""
-
-    calls: int
-    unpriced_calls: int
-    tokens: int
-    cost: float
 
 
 @dataclass(frozen=True)
@@ -54,13 +45,7 @@ def seconds_until_tomorrow() -> int:
 
 def spending(*, owner: User | None = None, since: datetime | None = None) -> Spending:
     calls = ModelCall.objects.filter(Q(owner=owner) if owner else Q(), Q(created_at__gte=since) if since else Q())
-    totals = calls.aggregate(
-        calls=Count("id"),
-        unpriced_calls=Count("id", filter=Q(cost=None)),
-        tokens=Sum("prompt_tokens", default=0) + Sum("completion_tokens", default=0),
-        known_cost=Sum("cost", default=0.0),
-    )
-    return Spending(cost=totals.pop("known_cost"), **totals)
+    return spending_of(calls)
 
 
 def allowance(owner: User) -> Allowance:

@@ -12,6 +12,7 @@ from harness.verdict import Verdict
 from studio.accounts.models import User
 from studio.games.evidence import HasEvidence
 from studio.games.models import Game, Version
+from studio.jobs.spending import Spending, spending_of
 
 
 def new_trace_id() -> str:
@@ -135,6 +136,26 @@ class Job(models.Model):
     @property
     def waits_in_line(self) -> bool:
         return Job.objects.behind_another().filter(pk=self.pk).exists()
+
+    @property
+    def retry(self) -> "Job | None":
+        """The job that Try again made of this one. An admin's rerun of a creator's job is not one."""
+        reruns = Job.objects.light().filter(rerun_of=self).order_by("pk")
+        aside = self.Placement.ASIDE
+        return (reruns if self.placement == aside else reruns.exclude(placement=aside)).first()
+
+    def with_earlier_tries(self) -> list[int]:
+        """Its id, and those of the jobs that it tried again, latest first."""
+        ids, earlier = [self.pk], self.rerun_of_id
+        while earlier:
+            ids.append(earlier)
+            earlier = Job.objects.values_list("rerun_of", flat=True).get(pk=earlier)
+        return ids
+
+    @cached_property
+    def spent(self) -> Spending:
+        """By this job and the earlier tries together."""
+        return spending_of(ModelCall.objects.filter(job__in=self.with_earlier_tries()))
 
     def last_play(self) -> "Step | None":
         """The last step whose bundle is kept. If the job failed, that bundle is unverified."""

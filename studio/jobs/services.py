@@ -148,10 +148,21 @@ def cancel_job(*, job: Job) -> bool:
     return cancelled
 
 
+class AlreadyRetried(Refused):
+    def __init__(self, retry: Job) -> None:
+        message = say("That job has been tried again already, as job {job}. Nothing new was started.", job=retry.pk)
+        super().__init__("conflict", message)
+        self.retry = retry
+
+
+@transaction.atomic
 def retry_job(*, job: Job, terms: Terms | None = None) -> Job:
     """The same task again, as a new job. After a fault of ours it goes on from the last step; else it starts afresh."""
     if job.status not in (Job.Status.FAILED, Job.Status.CANCELLED):
         raise Refused("conflict", say("Only a job that failed or was cancelled can be tried again."))
+    # The lock makes the second of two racing requests see the first one's job.
+    if retry := Job.objects.light().select_for_update().get(pk=job.pk).retry:
+        raise AlreadyRetried(retry)
     # Steps that were taken on one base are no use on another.
     base_may_move = job.base_moved or Job.objects.in_line().filter(game=job.game_id).exists()
     kept = list(job.steps.all()) if job.infra and not base_may_move else []

@@ -49,6 +49,7 @@ ROUTES = {
         web:step_replay_viewer web:step_evidence gallery:publish api:revoke
         changes:conversation changes:plan changes:picture changes:tune changes:preview changes:go_back changes:confirm
         changes:cancel changes:history changes:compare
+        v1:retry_job
         v1:get_job v1:cancel_job v1:list_steps v1:get_step_evidence v1:get_game v1:list_versions v1:get_version
         v1:get_source v1:get_bundle v1:get_verdict v1:get_evidence v1:list_lineage v1:publish v1:get_publication
         v1:plan_change v1:modify

@@ -69,6 +69,12 @@ def cancel_job(request: KeyedRequest, job_id: Id) -> Job:
     return job
 
 
+@router.post("/jobs/{job_id}/retry", response={202: JobDetail, WRITE_ERRORS: ErrorBody})
+def retry_job(request: KeyedRequest, job_id: Id) -> Status[Job]:
+    """Try a failed or cancelled job again, as a new job. A second request is a 409 that names that job."""
+    return Status(202, services.retry_job(job=get_object_or_404(request.auth.jobs, pk=job_id)))
+
+
 @router.get("/jobs/{job_id}/steps", response={200: list[StepOut], READ_ERRORS: ErrorBody})
 @paginate(Paging)
 def list_steps(request: KeyedRequest, job_id: Id) -> QuerySet[Step]:

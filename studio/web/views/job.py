@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from studio.jobs.models import Job
-from studio.jobs.services import cancel_job, retry_job
+from studio.jobs.services import AlreadyRetried, cancel_job, retry_job
 from studio.refusals import Refused
 from studio.web.finding import CreatorRequest, own_job, readable_job
 from studio.web.wording import translate
@@ -37,4 +37,6 @@ def retry(request: CreatorRequest, job_id: int) -> HttpResponse:
         job_id = retry_job(job=own_job(request, job_id)).pk
     except Refused as error:
         messages.error(request, translate(error.message))
+        if isinstance(error, AlreadyRetried):
+            job_id = error.retry.pk
     return redirect("web:job", job_id)

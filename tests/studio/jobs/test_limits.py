@@ -79,9 +79,9 @@ def test_racing_requests_cannot_overspend(transactional_db, creator):
 
 
 @pytest.mark.parametrize(
-    ("reason", "infra", "used"), [("harness_failed", True, 0), ("not_runnable", False, 1), ("cancelled", False, 1)]
+    ("reason", "infra", "used"), [("harness_failed", True, 0), ("unsafe_prompt", False, 1), ("cancelled", False, 1)]
 )
-def test_of_the_jobs_that_began_only_infra_failures_are_refunded(creator, reason, infra, used):
+def test_of_the_jobs_that_began_an_infra_failure_is_refunded(creator, reason, infra, used):
     job = lifecycle.claim(create(creator).pk)
 
     lifecycle.end(lifecycle.held_by(job), Outcome(reason=reason, infra=infra, message=say("No.")))

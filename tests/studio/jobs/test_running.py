@@ -8,6 +8,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.models import Value
 from django.db.models.functions import Concat
+from django.urls import reverse
 from django.utils import timezone
 
 from generation.runner.outcome import Outcome
@@ -29,6 +30,7 @@ from studio.jobs.table import Kind
 from studio.jobs.upkeep import purge_evidence, recover_jobs
 from studio.logs import AddTrace
 from studio.refusals import Refused
+from studio.web.templatetags.ui import money
 from tests.support.model import API_KEY, refusal
 from tests.support.replies import CLEAN, GAME, code_route, files_reply, finding, starter_route
 
@@ -240,6 +242,38 @@ def test_trying_again_after_a_gateway_fault_goes_on_from_the_last_step(creator, 
 
     assert (again.rerun_of, nodes(again), len(model.asked("fill"))) == (failed, ["fill", "review", "triage"], 1)
     assert allowance(creator).used_today == 1
+
+
+def test_a_job_is_tried_again_once_and_its_game_shows_what_all_tries_cost(creator, priced, use_model, client):
+    use_model(starter_route(review=[refusal(401, "bad key"), CLEAN]))
+    failed = run(start(creator))
+    cancel_job(job=rerun_job(job=failed, from_step=1))
+    client.force_login(creator)
+
+    first, second = (client.post(reverse("web:retry", args=[failed.pk]), follow=True) for _ in range(2))
+
+    again = run(failed.retry)
+    assert first.redirect_chain == second.redirect_chain == [(reverse("web:job", args=[again.pk]), 302)]
+    assert f"already, as job {again.pk}" in second.text and f"as job {again.pk}" not in first.text
+    assert (Job.objects.count(), allowance(creator).used_today) == (3, 1)
+    assert again.spent.dollars == pytest.approx(failed.cost + again.cost) and failed.cost > 0
+    assert f"Cost {money(again.spent.dollars)}" in client.get(reverse("web:game", args=[again.game_id])).text
+
+
+@pytest.mark.parametrize(
+    ("script", "reason", "refunded"),
+    [
+        ({"design": "I would rather not."}, "config_invalid", True),
+        ({"code": "No code today.", "fix": "Still none."}, "not_runnable", True),
+        ({"code": files_reply(GAME | THROWING), "fix": "Still none."}, "not_runnable", False),
+    ],
+)
+def test_a_job_whose_model_wrote_nothing_to_play_is_refunded(creator, use_model, script, reason, refunded):
+    use_model(code_route(**script))
+
+    job = run(start(creator, "code"))
+
+    assert (job.reason, job.infra, job.refunded) == (reason, False, refunded)
 
 
 def test_an_admin_can_rerun_from_a_step_for_free(creator, use_model):
