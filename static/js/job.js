@@ -14,10 +14,13 @@ class JobProgress extends HTMLElement {
     this.clock = setInterval(tick, 250);
     this.connect();
     // Cancelling leaves the page where it is; the socket brings the news.
-    this.part("cancel")?.addEventListener("submit", (event) => {
+    this.part("cancel")?.addEventListener("submit", async (event) => {
       event.preventDefault();
       const form = event.target;
-      fetch(form.action, { method: "POST", body: new FormData(form), redirect: "manual" }).catch(() => form.submit());
+      const answer = await fetch(form.action, { method: "POST", body: new FormData(form) }).catch(() => null);
+      // A cancelled job leads to its own page. Anything else is a refusal, or the page for signing in.
+      const cancelled = answer?.ok && new URL(answer.url).pathname === this.dataset.page;
+      this.part("not-cancelled").hidden = Boolean(cancelled);
     });
   }
 
@@ -35,14 +38,19 @@ class JobProgress extends HTMLElement {
     url.search = new URLSearchParams({ after: this.dataset.after, language: document.documentElement.lang });
     this.socket = new WebSocket(url);
     this.socket.onopen = () => {
-      this.part("offline").hidden = true;
+      this.part("offline").hidden = this.part("shut-out").hidden = true;
       // The server starts the running step's text again from its beginning.
       this.takeText();
     };
     this.socket.onmessage = ({ data }) => this.show(JSON.parse(data));
-    this.socket.onclose = () => {
-      this.part("offline").hidden = false;
+    this.socket.onclose = async () => {
       this.retry = setTimeout(() => this.connect(), RETRY_MS);
+      // A browser does not say why a socket was refused, so the job's page is asked.
+      const answer = await fetch(this.dataset.page, { method: "HEAD", redirect: "manual" }).catch(() => null);
+      if (this.socket.readyState === WebSocket.OPEN || !this.dataset.socket) return;
+      const shutOut = answer?.type === "opaqueredirect" || answer?.status === 404;
+      this.part("shut-out").hidden = !shutOut;
+      this.part("offline").hidden = shutOut;
     };
   }
 

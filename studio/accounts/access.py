@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from harness.messages import say
 from studio.accounts.models import SignInAttempt, User
+from studio.accounts.services import person_named
 from studio.refusals import Refused
 
 WINDOW_MINUTES = 15
@@ -45,8 +46,8 @@ def sign_in(request: HttpRequest, *, name: str, password: str) -> User:
         attempt.delete()
         message = say("Too many wrong passwords. Try again in {minutes} minutes.", minutes=WINDOW_MINUTES)
         raise Refused("throttled", message, retry_after_seconds=WINDOW_MINUTES * 60)
-    known_name = User.objects.filter(username__iexact=name).values_list("username", flat=True).first()
-    user = authenticate(request, username=known_name or name, password=password)
+    known = person_named(name)
+    user = authenticate(request, username=known.username if known else name, password=password)
     if not isinstance(user, User):
         raise Refused("invalid", say("The name or the password is wrong."))
     own.delete()

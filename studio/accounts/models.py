@@ -1,5 +1,8 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 
 
 class Level(models.Model):
@@ -21,6 +24,21 @@ class User(AbstractUser):
 
     level = models.ForeignKey(Level, models.PROTECT, related_name="users")
     is_service = models.BooleanField(default=False)
+    switched_off_at = models.DateTimeField(null=True, help_text="No session, link or key from before it works.")
+    link_made_at = models.DateTimeField(null=True, help_text="Only the password link made then works.")
+    link_made_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="linked_people")
+
+    def save(self, *, update_fields: Any = None, **options: Any) -> None:
+        if not self.is_active:
+            self.switched_off_at = timezone.now()
+            update_fields = update_fields and [*update_fields, "switched_off_at"]
+        super().save(update_fields=update_fields, **options)
+        if not (self.is_active and self.is_staff):
+            # Whoever made a link may have kept it, and could take the account with it.
+            self.linked_people.update(link_made_at=timezone.now(), link_made_by=None)
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}{self.switched_off_at or ''}"
 
 
 class SignInAttempt(models.Model):

@@ -1,20 +1,30 @@
 """Who has an account. People get one only by invitation."""
 
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from harness.messages import say
 from studio.accounts.models import Level, User
 from studio.data_dir import last_address
 from studio.refusals import Refused
+from studio.search import matching
 
 
 def unlimited_level() -> Level:
     return Level.objects.filter(daily_quota=None, jobs_at_once=None).first() or Level.objects.create(name="no limits")
+
+
+def person_named(name: str) -> User | None:
+    """In whatever case it is typed."""
+    people = User.objects.all()
+    return people.filter(username=name).first() or people.filter(matching("username", name, whole=True)).first()
 
 
 def invite(*, name: str, admin: bool = False, level: Level | None = None) -> User:
@@ -27,9 +37,8 @@ def invite(*, name: str, admin: bool = False, level: Level | None = None) -> Use
             "invalid", say("A name has 1 to 150 letters, digits or any of @ . + - _, and no spaces.")
         ) from None
     first_level = level or (unlimited_level() if admin else Level.objects.earliest("id"))
-    user, _ = User.objects.get_or_create(
-        username__iexact=name, defaults={"username": name, "password": make_password(None), "level": first_level}
-    )
+    defaults = {"password": make_password(None), "level": first_level}
+    user = person_named(name) or User.objects.get_or_create(username=name, defaults=defaults)[0]
     user.is_staff |= admin
     user.is_active = True
     user.level = level or user.level
@@ -37,10 +46,20 @@ def invite(*, name: str, admin: bool = False, level: Level | None = None) -> Use
     return user
 
 
-def password_path(user: User) -> str:
-    """Where the person sets their password. It works for a week, until they do so or sign in."""
+class PasswordTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)}{user.link_made_at or ''}{user.switched_off_at or ''}"
+
+
+def password_path(user: User, *, by: User | None = None) -> str:
+    """Make the link at which the person sets their password, in place of any earlier one.
+
+    It works for a week, until they use it, sign in or are switched off, or until `by` is no longer an admin.
+    """
+    user.link_made_at, user.link_made_by = timezone.now(), by
+    user.save(update_fields=["link_made_at", "link_made_by"])
     uid = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("web:set_password", args=[uid, default_token_generator.make_token(user)])
+    return reverse("web:set_password", args=[uid, PasswordTokens().make_token(user)])
 
 
 def password_link(user: User) -> str:
@@ -55,8 +74,7 @@ def first_admin() -> User | None:
     if waiting := admins.order_by("id").first():
         return waiting
     # A creator who was invited under this name must not become an admin by it.
-    taken = User.objects.filter(username__iexact="admin").exists()
-    return invite(name=f"admin-{User.objects.count()}" if taken else "admin", admin=True)
+    return invite(name=f"admin-{User.objects.count()}" if person_named("admin") else "admin", admin=True)
 
 
 def service_account(name: str) -> User:

@@ -29,16 +29,17 @@ def issue_key(*, owner: User, label: str) -> tuple[ApiKey, str]:
     return ApiKey.objects.create(owner=owner, label=label, digest=digest(secret), hint=secret[:7]), secret
 
 
-def revoke_key(*, key: ApiKey) -> None:
-    ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now())
+def revoke_key(*, key: ApiKey) -> bool:
+    """False if it was revoked already."""
+    return bool(ApiKey.objects.filter(pk=key.pk, revoked_at=None).update(revoked_at=timezone.now()))
 
 
 def key_owner(secret: str) -> User | None:
     if settings.SERVICE_KEY and hmac.compare_digest(digest(secret), digest(settings.SERVICE_KEY)):
         return service_account(BACKEND)
-    keys = ApiKey.objects.filter(digest=digest(secret), revoked_at=None, owner__is_active=True)
+    keys = ApiKey.objects.filter(digest=digest(secret))
     key = keys.select_related("owner__level").first()
-    if key is None:
+    if key is None or not key.works:
         return None
     now = timezone.now()
     if key.last_used_at is None or now - key.last_used_at > USE_NOTED_EVERY:

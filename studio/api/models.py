@@ -17,6 +17,12 @@ class ApiKey(models.Model):
     def __str__(self) -> str:
         return f"{self.label} ({self.hint}…)"
 
+    @property
+    def works(self) -> bool:
+        """Switching an account on again does not bring back the keys that it had."""
+        off_at = self.owner.switched_off_at
+        return self.revoked_at is None and self.owner.is_active and (off_at is None or off_at < self.created_at)
+
 
 class Receipt(models.Model):
     """What the first request with an idempotency key made."""

@@ -32,8 +32,15 @@ class Given(Record):
     model_config = ConfigDict(extra="forbid")
 
 
+def example(**body: JsonValue) -> ConfigDict:
+    """What the reference offers to send. Left to itself it fills in every field, each limit with its lowest value."""
+    return ConfigDict(json_schema_extra={"examples": [body]})
+
+
 class CreateIn(Given):
-    idea: str = Field(min_length=1, max_length=MAX_IDEA_CHARS, examples=["a cat catches falling fish"])
+    model_config = example(idea="a cat catches falling fish")
+
+    idea: str = Field(min_length=1, max_length=MAX_IDEA_CHARS)
     route: Route = "auto"
     starter: str | None = Field(None, description=f"Fill in this starter: {', '.join(STARTERS)}.", examples=["catcher"])
     model: Name = Field("", description="A stage or a model; empty for the default.")
@@ -44,12 +51,16 @@ class CreateIn(Given):
 class PlanIn(Given):
     """Send `words` for a model to plan, or `edits` to set values with no model."""
 
+    model_config = example(baseVersionId=1, edits=[{"id": "ROUND_MS", "value": 19000}])
+
     base_version_id: Id
     words: str | None = Field(None, min_length=1, max_length=MAX_WORDS, examples=["make the fish fall faster"])
     edits: list[Edit] | None = Field(None, min_length=1, max_length=MAX_EDITS)
 
 
 class ModifyIn(Given):
+    model_config = example(planId=1, confirmed=True)
+
     plan_id: Id
     confirmed: StrictBool = Field(False, description="Must be true if the plan has `needsConfirm`.")
     values: dict[str, JsonValue] = Field({}, description="Other values for the plan's edits, by id.")

@@ -3,6 +3,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from harness.messages import Message, say
+from studio.web.wording import as_message, clock_time
+
 
 class Dispatch(models.Model):
     """A job as the backend knows it. Its ids are kept here, per service, and never mixed with ours."""
@@ -44,3 +47,8 @@ class Callback(models.Model):
 
     def __str__(self) -> str:
         return f"Callback for {self.dispatch}"
+
+    @property
+    def facts(self) -> list[Message]:
+        status = as_message(self.Status(self.status).label)
+        return [say("The callback sent at {time} is now: {status}.", time=clock_time(self.started_at), status=status)]

@@ -15,6 +15,7 @@ from studio.backend.models import Callback
 from studio.desk.audit import record
 from studio.storable import storable
 from studio.web.finding import CreatorRequest
+from studio.web.stale import check_seen, deciding
 
 CALLBACKS_A_PAGE = 50
 
@@ -41,9 +42,12 @@ def body(request: HttpRequest, callback_id: int) -> HttpResponse:
 @admin_required
 @require_POST
 def resend(request: CreatorRequest, callback_id: int) -> HttpResponse:
-    dispatch = get_object_or_404(Callback.objects.defer("body"), pk=callback_id).dispatch
-    delivery.resend(callback_id)
-    action = say("Sent the callback of {trace} again.", trace=dispatch.trace_id)
-    record(by=request.user, action=action, link=reverse("backend:callbacks", query={"trace": dispatch.trace_id}))
-    messages.success(request, _("The callback is being sent again."))
+    with deciding(request):
+        callback = get_object_or_404(Callback.objects.defer("body"), pk=callback_id)
+        check_seen(request, callback.facts)
+        delivery.resend(callback_id)
+        trace = callback.dispatch.trace_id
+        action = say("Sent the callback of {trace} again.", trace=trace)
+        record(by=request.user, action=action, link=reverse("backend:callbacks", query={"trace": trace}))
+        messages.success(request, _("The callback is being sent again."))
     return redirect("backend:callbacks")

@@ -1,11 +1,14 @@
 """The filters above the desk's lists. A value that is not valid is reported, and filters nothing."""
 
+import re
 from typing import Any
+from unicodedata import normalize
 
 from django import forms
 from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from harness.verdict import GATE_NAMES
@@ -16,6 +19,8 @@ from studio.gallery.models import Submission
 from studio.games.models import Version
 from studio.jobs.models import Job, ModelCall, Step
 from studio.jobs.table import table
+from studio.search import containing, matching
+from studio.web.finding import number_in
 from studio.web.templatetags.ui import JOB_STATUSES
 
 PAGE_SIZE = 25
@@ -36,7 +41,12 @@ def choice(label: Any, choices: Any) -> forms.ChoiceField:
 
 
 def people_named(name: str) -> QuerySet[User]:
-    return User.objects.filter(username__iexact=name)
+    return User.objects.filter(matching("username", name))
+
+
+def shown_number(words: str) -> int:
+    """The 40 of "#40", or 0, which is nothing's id."""
+    return number_in(normalize("NFKC", words).removeprefix("#").strip()) or 0
 
 
 class Filter(forms.Form):
@@ -60,10 +70,13 @@ class QueueFilter(Filter):
     def rows(self) -> QuerySet[Submission]:
         """What is still to be decided comes oldest first, and all else newest first."""
         chosen = self.chosen()
-        rows = Submission.objects.live().filter(self.equal("content_review", "batch"))
+        rows = Submission.objects.live().filter(self.equal("content_review"))
+        if batch := chosen.get("batch"):
+            # The list shows "Batch 7", in the reader's language.
+            rows = rows.filter(batch__in=[batch, str(shown_number(batch.split()[-1]))])
         if words := chosen.get("q"):
             theirs = Version.objects.filter(game__owner__in=people_named(words))
-            rows = rows.filter(Q(title__icontains=words) | Q(version__in=theirs))
+            rows = rows.filter(containing(words, "title") | Q(version__in=theirs))
         match chosen.get("status"):
             case None:
                 return rows.filter(status__in=Submission.OPEN).order_by("pk")
@@ -82,7 +95,7 @@ class QueueFilter(Filter):
 
 
 class JobFilter(Filter):
-    q = text(_("Words, creator or trace id"))
+    q = text(_("Words, #number, creator or trace id"))
     status = choice(
         _("Status"),
         [("", _("Any status")), *((name, look[0]) for name, look in JOB_STATUSES.items()), ("infra", _("Infra fault"))],
@@ -95,7 +108,8 @@ class JobFilter(Filter):
         status = Q(infra=True) if chosen.get("status") == "infra" else self.equal("status")
         rows = Job.objects.light().filter(status, self.equal("kind"))
         if words := chosen.get("q"):
-            rows = rows.filter(Q(words__icontains=words) | Q(trace_id=words) | Q(owner__in=people_named(words)))
+            found = Q(pk=shown_number(words)) | Q(trace_id=words) | Q(owner__in=people_named(words))
+            rows = rows.filter(found | containing(words, "words"))
         if gate := chosen.get("gate"):
             failed = Step.objects.filter(failed_gates__gt="", failed_gates__contains=gate)
             rows = rows.filter(pk__in=failed.values("job"))
@@ -105,24 +119,34 @@ class JobFilter(Filter):
 class CallFilter(Filter):
     model = text(_("Model"))
     prompt_id = text(_("Prompt"))
+    q = text(_("#job or person"))
     status = choice(
         _("Status"), [("", _("Any status")), ("ok", _("Answered")), ("cut", _("Cut off")), ("failed", _("Failed"))]
     )
 
     def rows(self) -> QuerySet[ModelCall]:
-        return ModelCall.objects.filter(self.equal("model", "prompt_id", "status")).defer("call_json").order_by("-pk")
+        chosen = self.chosen()
+        rows = ModelCall.objects.filter(self.equal("status"), containing(chosen.get("model", ""), "model"))
+        if prompt := re.fullmatch(r"(.+?)(?:\s+v(\d{1,9}))?", chosen.get("prompt_id", "").lower()):
+            rows = rows.filter(Q(prompt_version=prompt[2]) if prompt[2] else Q(), prompt_id=prompt[1])
+        if words := chosen.get("q"):
+            rows = rows.filter(Q(job=shown_number(words)) | Q(owner__in=people_named(words)))
+        return rows.defer("call_json").order_by("-pk")
 
 
 class AuditFilter(Filter):
     by = text(_("Person"))
 
     def rows(self) -> QuerySet[AuditEntry]:
-        name = self.chosen().get("by")
-        return AuditEntry.objects.filter(Q(by__in=people_named(name)) if name else Q()).order_by("-pk")
+        rows = AuditEntry.objects.order_by("-pk")
+        if name := self.chosen().get("by"):
+            is_studio = name.lower() in gettext("The studio").lower()
+            rows = rows.filter(Q(by__in=people_named(name)) | (Q(by=None) if is_studio else Q()))
+        return rows
 
 
 class PeopleFilter(Filter):
     q = text(_("Name"))
 
     def rows(self) -> QuerySet[User]:
-        return User.objects.filter(is_service=False, username__icontains=self.chosen().get("q", "")).order_by("-pk")
+        return people_named(self.chosen().get("q", "")).filter(is_service=False).order_by("-pk")

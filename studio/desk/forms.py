@@ -3,31 +3,57 @@
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import override, pgettext_lazy
+from django.utils.translation import pgettext_lazy
 
 from harness.messages import Message, say
 from studio.accounts.models import Level, User
+from studio.accounts.services import person_named
 from studio.gallery.models import PublishingPolicy
 from studio.jobs.models import Controls
+from studio.web.stale import was_seen
 from studio.web.templatetags.names import level_name
+from studio.web.wording import as_message
 
 MAX_RETENTION_DAYS = 3650
 
 
 def changes_in(form: forms.ModelForm, subject: Message | str) -> list[Message]:
     """One line for the audit log for each field of a saved form that has changed."""
-    with override("en"):
-        labels = {name: Message(template=str(form[name].label)) for name in form.changed_data}
     return [
         say(
             "{subject}: set “{setting}” to {value}.",
             subject=subject,
-            setting=label,
+            setting=as_message(form[name].label),
             value=shown(form.cleaned_data[name]),
         )
-        for name, label in labels.items()
+        for name in form.changed_data
     ]
+
+
+def fact_of(field: forms.BoundField, value: object) -> Message:
+    fact = say("“{setting}” is now {value}.", setting=as_message(field.label), value=shown(value))
+    level = field.form.initial.get("name")
+    return say("Level {name}: {fact}", name=level, fact=fact) if level else fact
+
+
+def stored_fields(*shown_forms: forms.ModelForm) -> list[forms.BoundField]:
+    return [field for form in shown_forms if form.instance.pk for field in form.visible_fields()]
+
+
+def facts_of(*shown_forms: forms.ModelForm) -> list[Message]:
+    """What is stored, whatever has been typed over it."""
+    return [fact_of(field, field.field.to_python(field.initial)) for field in stored_fields(*shown_forms)]
+
+
+def own_edits(request: HttpRequest, *sent: forms.ModelForm) -> QueryDict:
+    """What a stale form should show next: the values that the admin typed, and what is stored now for the rest."""
+    data = request.POST.copy()
+    for field in stored_fields(*sent):
+        if not field.errors and was_seen(request, fact_of(field, field.form.cleaned_data.get(field.name))):
+            data[field.html_name] = "" if field.initial is None else str(field.initial)
+    return data
 
 
 def shown(value: object) -> Message | str:
@@ -49,7 +75,7 @@ class InviteForm(forms.Form):
     def clean_name(self) -> str:
         """Inviting a name that is taken would hand out a link to that person's account."""
         name = User.normalize_username(self.cleaned_data["name"])
-        if User.objects.filter(username__iexact=name).exists():
+        if person_named(name):
             raise forms.ValidationError(_("That name is taken. To reset a password, open the person in the list."))
         return name
 
@@ -63,7 +89,7 @@ class PersonForm(forms.ModelForm):
         labels = {"is_staff": _("Admin"), "is_active": _("Can sign in")}
         help_texts = {
             "is_staff": _("Admins see every game and job, and decide what is published."),
-            "is_active": _("Switching this off also ends their sessions and stops their keys. Their games stay."),
+            "is_active": _("Switching this off ends their sessions, link and keys for good. Their games stay."),
         }
 
     def __init__(self, *args: Any, is_self: bool, **kwargs: Any) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from generation import create
 from generation.batch.ledger import add_costs
 from generation.runner.graph import END
+from harness.messages import Message, say
 from modify import graph as change
 from studio.desk.diagram import Diagram, draw
 from studio.desk.tallies import ERRANDS
@@ -33,6 +34,11 @@ class Trail:
     @property
     def can_rerun(self) -> bool:
         return self.job.ended and self.job.kind not in ERRANDS
+
+    @property
+    def facts(self) -> list[Message]:
+        reruns = self.job.reruns.order_by("pk").values_list("pk", flat=True)
+        return [say("It has been run again, as job #{job}.", job=pk) for pk in reruns]
 
     @property
     def stopped_short(self) -> bool:

@@ -5,8 +5,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from harness.messages import Message, say
 from studio.accounts.models import User
 from studio.games.models import MAX_TITLE_CHARS, Game, Version
+from studio.web.wording import clock_time
 
 
 class SubmissionQuerySet(models.QuerySet["Submission"]):
@@ -25,6 +27,7 @@ class Submission(models.Model):
         REPLACED = "replaced", _("Replaced")
         REJECTED = "rejected", _("Rejected")
         TAKEN_DOWN = "taken_down", _("Taken down")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
 
     class Review(models.TextChoices):
         PENDING = "pending", _("Review running")
@@ -35,6 +38,7 @@ class Submission(models.Model):
         FAILED = "failed", _("Review failed")
 
     OPEN = (Status.REVIEWING, Status.WAITING)
+    TURNED_DOWN = (Status.REJECTED, Status.TAKEN_DOWN)
 
     version = models.OneToOneField(Version, models.PROTECT, related_name="submission")
     title = models.CharField(max_length=MAX_TITLE_CHARS, help_text="As it was reviewed, whatever it is renamed to.")
@@ -46,6 +50,7 @@ class Submission(models.Model):
     review_job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")
     automatic = models.BooleanField(default=False, help_text="It was approved with no person.")
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    decided_at = models.DateTimeField(null=True)
     # Why it was rejected or taken down. Another review leaves it standing, and only an approval clears it.
     reason = models.TextField(blank=True)
 
@@ -60,6 +65,25 @@ class Submission(models.Model):
     @property
     def is_open(self) -> bool:
         return self.status in self.OPEN
+
+    @property
+    def decision(self) -> Message:
+        """Where the request stands, in a sentence."""
+        number, reason = self.version.number, self.reason
+        return {
+            "approved": say("Version {number} is in the gallery.", number=number),
+            "replaced": say("Version {number} was replaced by another.", number=number),
+            "rejected": say("Version {number} was rejected: “{reason}”", number=number, reason=reason),
+            "taken_down": say("Version {number} was taken down: “{reason}”", number=number, reason=reason),
+            "withdrawn": say("Version {number} was withdrawn by its creator.", number=number),
+        }.get(self.status, say("Version {number} is in review, as “{title}”.", number=number, title=self.title))
+
+    @property
+    def facts(self) -> list[Message]:
+        """The time tells a version that was taken down and approved again from one that was left alone."""
+        if self.decided_at is None:
+            return [self.decision]
+        return [self.decision, say("The last decision on it was at {time}.", time=clock_time(self.decided_at))]
 
 
 def new_slug() -> str:
@@ -129,6 +153,11 @@ class Freeze(models.Model):
 
     def __str__(self) -> str:
         return f"freeze of batch {self.batch}"
+
+    @property
+    def facts(self) -> list[Message]:
+        reason = Message.model_validate(self.reason)
+        return [say("Batch {batch} has a new freeze (#{id}). {reason}", batch=self.batch, id=self.pk, reason=reason)]
 
 
 class PublishingPolicy(models.Model):

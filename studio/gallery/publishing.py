@@ -1,4 +1,4 @@
-"""Asking to publish a version, and deciding on it. Only approval and a take-down move what is published."""
+"""Asking to publish a version, and deciding on it. Nothing else moves what is published."""
 
 from django.db import transaction
 from django.urls import reverse
@@ -14,7 +14,7 @@ from studio.games.models import Game, Version
 from studio.jobs.calls import has_model
 from studio.jobs.running import run_job
 from studio.jobs.services import Terms, submit
-from studio.refusals import Refused
+from studio.refusals import Refused, lock_decisions
 from studio.storable import storable
 
 AUTOMATIC_PER_BATCH = 10
@@ -22,34 +22,36 @@ MAX_REASON_CHARS = 500
 GAME_DELETED = say("The game has been deleted.")
 
 Status, Review = Submission.Status, Submission.Review
-
-
-def lock() -> PublishingPolicy:
-    """Decisions are rare, so one lock puts them all in order: two admins, a freeze and a batch's tenth approval."""
-    return PublishingPolicy.objects.select_for_update().get_or_create(pk=1)[0]
+STILL_GOOD = (Review.PENDING, Review.CLEAN, Review.FINDINGS)
 
 
 def request_publishing(*, version: Version, by: User | None, batch: str = "", inline: bool = False) -> Submission:
     """Have the version's text and pictures reviewed, and put it in the queue in place of its game's other versions.
 
-    Asking again changes nothing, except that a review that failed is tried again.
+    Asking again pays for no second review, unless the first failed or the title has changed.
     With `inline`, the review runs in this thread and has ended on return.
     """
     with transaction.atomic():
-        lock()
+        lock_decisions()
         game = Game.objects.live().filter(pk=version.game_id).first()
         if game is None:
             raise Refused("conflict", GAME_DELETED)
         submission, new = Submission.objects.get_or_create(
             version=version, defaults={"title": game.title, "batch": batch}
         )
-        if new or submission.status == Status.REPLACED:
+        if new or submission.status in (Status.REPLACED, Status.WITHDRAWN):
             others = Submission.objects.filter(version__game=game, status__in=Submission.OPEN)
             others.update(status=Status.REPLACED)
+            review_holds = not new and submission.title == game.title and submission.content_review in STILL_GOOD
             submission.title = game.title
-            start_review(submission, inline=inline)
+            submission.status = Status.REVIEWING if submission.content_review == Review.PENDING else Status.WAITING
+            submission.save()
             action = say("Asked to publish {version}.", version=name_of(submission))
             record(by=by, action=action, link=submission.get_absolute_url())
+            if not review_holds:
+                start_review(submission, inline=inline)
+            elif not submission.batch:
+                approve_if_allowed(submission)
         elif submission.status == Status.WAITING and submission.content_review == Review.FAILED:
             start_review(submission, inline=inline)
     if inline and submission.review_job_id:
@@ -59,9 +61,12 @@ def request_publishing(*, version: Version, by: User | None, batch: str = "", in
 
 
 def start_review(submission: Submission, *, inline: bool = False) -> None:
+    """A version that has been decided on keeps its status: only a person's approval changes that."""
     submission.findings = []
+    if submission.is_open:
+        submission.status = Status.REVIEWING if has_model() else Status.WAITING
     if has_model():
-        submission.status, submission.content_review = Status.REVIEWING, Review.PENDING
+        submission.content_review = Review.PENDING
         submission.review_job = submit(
             owner=service_account("review"),
             kind="review",
@@ -71,15 +76,15 @@ def start_review(submission: Submission, *, inline: bool = False) -> None:
             terms=Terms(inline=inline),
         )
     else:
-        submission.status, submission.content_review = Status.WAITING, Review.NOT_REVIEWED
+        submission.content_review = Review.NOT_REVIEWED
     submission.save()
 
 
 @transaction.atomic
 def review_again(*, submission: Submission, by: User) -> None:
-    lock()
+    lock_decisions()
     submission.refresh_from_db()
-    if submission.status in (Status.REVIEWING, Status.APPROVED):
+    if submission.content_review == Review.PENDING or submission.status == Status.APPROVED:
         raise Refused("conflict", say("A version cannot be reviewed again while it is under review or published."))
     if not has_model():
         raise Refused("conflict", say("No model is configured, so nothing can review it."))
@@ -92,6 +97,8 @@ def obstacle(submission: Submission) -> Message | None:
     """Why nobody may approve this version just now."""
     if submission.version.game.deleted_at:
         return GAME_DELETED
+    if submission.status == Status.WITHDRAWN:
+        return submission.decision
     if submission.batch and is_frozen(submission.batch):
         return say("Its batch is frozen. Look into the cause, then unfreeze the batch.")
     return {
@@ -104,7 +111,7 @@ def obstacle(submission: Submission) -> Message | None:
 @transaction.atomic
 def approve(*, submission: Submission, by: User | None) -> None:
     """Make the version its game's published one. `by=None` is an automatic approval."""
-    lock()
+    lock_decisions()
     submission.refresh_from_db()
     if submission.status == Status.APPROVED:
         return
@@ -132,7 +139,7 @@ def list_in_gallery(submission: Submission) -> None:
 @transaction.atomic
 def reject(*, submission: Submission, by: User | None, reason: str) -> None:
     """The creator is shown the reason."""
-    lock()
+    lock_decisions()
     submission.refresh_from_db()
     if not submission.is_open:
         raise Refused("conflict", say("This version has been decided on already."))
@@ -142,17 +149,33 @@ def reject(*, submission: Submission, by: User | None, reason: str) -> None:
 
 
 @transaction.atomic
-def take_down(*, game: Game, by: User, reason: str) -> None:
-    """The game leaves the gallery and its share link stops working. The creator is shown the reason."""
-    lock()
-    submission = Submission.objects.filter(version__game=game, status=Status.APPROVED).first()
-    if submission is None:
-        raise Refused("conflict", say("This game is not published."))
+def take_down(*, submission: Submission, by: User, reason: str) -> None:
+    """The version leaves the gallery and the game's share link stops working. The creator is shown the reason."""
+    lock_decisions()
+    submission.refresh_from_db()
+    if submission.status != Status.APPROVED:
+        raise Refused("conflict", say("This version is not published."))
     reason = checked_reason(reason)
-    Game.objects.filter(pk=game.pk).update(published=None)
-    game.published = None
+    Game.objects.filter(published=submission.version_id).update(published=None)
     action = say("Took down {version}: {reason}", version=name_of(submission), reason=reason)
     decide(submission, Status.TAKEN_DOWN, by, action, reason)
+
+
+@transaction.atomic
+def withdraw(*, submission: Submission, by: User) -> None:
+    """The creator takes back a request, or a published version. Only they can offer it again."""
+    lock_decisions()
+    submission.refresh_from_db()
+    if submission.status == Status.WITHDRAWN:
+        return
+    if not (submission.is_open or submission.status == Status.APPROVED):
+        raise Refused("conflict", submission.decision)
+    Game.objects.filter(published=submission.version_id).update(published=None)
+    # An admin may approve a version that was replaced, which would put the game back against its creator's will.
+    replaced = Submission.objects.filter(version__game=submission.version.game_id, status=Status.REPLACED)
+    replaced.update(status=Status.WITHDRAWN)
+    action = say("Withdrew {version}.", version=name_of(submission))
+    decide(submission, Status.WITHDRAWN, by, action, submission.reason)
 
 
 def checked_reason(reason: str) -> str:
@@ -163,7 +186,8 @@ def checked_reason(reason: str) -> str:
 
 
 def decide(submission: Submission, status: str, by: User | None, action: Message, reason: str = "") -> None:
-    submission.status, submission.decided_by, submission.reason = status, by, reason
+    submission.status, submission.reason = status, reason
+    submission.decided_by, submission.decided_at = by, timezone.now()
     submission.save()
     record(by=by, action=action, link=submission.get_absolute_url())
 
@@ -183,8 +207,8 @@ def needs_a_person(submission: Submission) -> bool:
 
 
 def approve_if_allowed(submission: Submission) -> bool:
-    """Approve with no person, if the setting and the submission allow it. Call it in a transaction."""
-    if not lock().auto_approve or obstacle(submission) or needs_a_person(submission):
+    """Approve with no person, if the setting and the submission allow it. Call it under the decisions' lock."""
+    if not PublishingPolicy.current().auto_approve or obstacle(submission) or needs_a_person(submission):
         return False
     approve(submission=submission, by=None)
     return True
@@ -193,7 +217,8 @@ def approve_if_allowed(submission: Submission) -> bool:
 @transaction.atomic
 def auto_approve(*, batch: str) -> int:
     """Let a batch's accepts through, oldest first, up to ten over all calls. Returns how many this call approved."""
-    if not lock().auto_approve or is_frozen(batch):
+    lock_decisions()
+    if not PublishingPolicy.current().auto_approve or is_frozen(batch):
         return 0
     submissions = Submission.objects.filter(batch=batch)
     room = AUTOMATIC_PER_BATCH - submissions.filter(automatic=True).count()
@@ -208,7 +233,7 @@ def auto_approve(*, batch: str) -> int:
 @transaction.atomic
 def freeze_batch(*, batch: str, reason: Message) -> None:
     """Stop every approval of the batch's games, by a person too, and alert the admins."""
-    lock()
+    lock_decisions()
     if Freeze.objects.get_or_create(batch=batch, defaults={"reason": storable(reason.model_dump())})[1]:
         message = say("Publishing is frozen for batch {batch}. {reason}", batch=batch, reason=reason)
         alert_admins(message=message, link=queue_path(batch))

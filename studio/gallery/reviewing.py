@@ -10,6 +10,7 @@ from studio.gallery import publishing
 from studio.gallery.models import Submission
 from studio.jobs.lease import Lease
 from studio.jobs.models import Job
+from studio.refusals import lock_decisions
 
 Status, Review = Submission.Status, Submission.Review
 
@@ -40,7 +41,7 @@ def run_review(lease: Lease) -> Outcome:
 
 def apply_review(job: Job) -> None:
     """In the transaction that ends a job. A review that ended in any way but with its findings is never a pass."""
-    publishing.lock()
+    lock_decisions()
     submission = Submission.objects.filter(review_job=job).first()
     if submission is None:
         return
@@ -48,7 +49,7 @@ def apply_review(job: Job) -> None:
     findings = [Finding.model_validate(finding) for finding in submission.findings]
     by_severity = {"P0": Review.UNSAFE, "P1": Review.FINDINGS, "P2": Review.CLEAN, None: Review.CLEAN}
     submission.content_review = by_severity[worst(findings)] if job.status == Job.Status.SUCCEEDED else Review.FAILED
-    # An admin may have rejected it meanwhile, or its creator have asked for another version.
+    # An admin may have rejected it meanwhile, or its creator have withdrawn it or asked for another version.
     undecided = submission.status == Status.REVIEWING
     if undecided:
         submission.status = Status.WAITING

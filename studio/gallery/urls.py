@@ -11,4 +11,5 @@ urlpatterns = [
     path("g/<slug:slug>/rounds/start/", views.start_round, name="start_round"),
     path("g/<slug:slug>/rounds/finish/", views.finish_round, name="finish_round"),
     path("versions/<int:version_id>/publish/", views.publish, name="publish"),
+    path("versions/<int:version_id>/withdraw/", views.withdraw, name="withdraw"),
 ]

@@ -11,14 +11,16 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from harness.verdict import SHOTS
-from studio.gallery import completion
-from studio.gallery.models import Listing
-from studio.gallery.publishing import request_publishing
+from studio.gallery import completion, publishing
+from studio.gallery.models import Listing, Submission
+from studio.gallery.standing import standing_of
 from studio.games.models import Build, Version
-from studio.refusals import Refused
+from studio.games.services import remix_facts
+from studio.search import containing
 from studio.storable import storable
+from studio.web.finding import CreatorRequest
 from studio.web.sandbox import game_response
-from studio.web.wording import translate
+from studio.web.stale import check_seen, deciding
 
 PAGE_SIZE = 20
 THUMBNAIL = SHOTS[1]
@@ -31,7 +33,7 @@ def published(slug: str) -> Listing:
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     words, newest = storable(request.GET.get("q", "")).strip()[:200], request.GET.get("order") == "new"
-    listings = Listing.objects.published().filter(title__icontains=words) if words else Listing.objects.published()
+    listings = Listing.objects.published().filter(containing(words, "title"))
     listings = listings.order_by("-published_at") if newest else listings.ranked()
     page = Paginator(listings, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "gallery/index.html", {"page": page, "words": words, "newest": newest})
@@ -43,6 +45,7 @@ def game(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "listing": listing,
         "is_own": listing.game.owner_id == request.user.pk,
+        "facts": remix_facts(creator=request.user, game=listing.game) if request.user.is_authenticated else [],
         "more": Listing.objects.published().ranked().exclude(pk=listing.pk)[:4],
     }
     return render(request, "gallery/game.html", context)
@@ -83,13 +86,22 @@ def finish_round(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @require_POST
-def publish(request: HttpRequest, version_id: int) -> HttpResponse:
-    version = get_object_or_404(Version, pk=version_id, game__owner=request.user, game__deleted_at=None)
-    try:
-        submission = request_publishing(version=version, by=version.game.owner)
-    except Refused as refusal:
-        messages.error(request, translate(refusal.message))
-    else:
-        if submission.is_open:
+def publish(request: CreatorRequest, version_id: int) -> HttpResponse:
+    version = get_object_or_404(Version.objects.owned_by(request.user), pk=version_id)
+    with deciding(request):
+        check_seen(request, standing_of(version.game).facts)
+        if publishing.request_publishing(version=version, by=request.user).is_open:
             messages.success(request, gettext("Sent for review. It will be in the gallery once it is approved."))
     return redirect(reverse("web:game", args=[version.game_id], query={"version": version.pk}))
+
+
+@login_required
+@require_POST
+def withdraw(request: CreatorRequest, version_id: int) -> HttpResponse:
+    version = get_object_or_404(Version.objects.owned_by(request.user), pk=version_id)
+    with deciding(request):
+        check_seen(request, standing_of(version.game).facts)
+        publishing.withdraw(submission=get_object_or_404(Submission, version=version), by=request.user)
+        text = gettext("Version %(number)d is withdrawn. You can send it for review again.")
+        messages.success(request, text % {"number": version.number})
+    return redirect("web:game", version.game_id)

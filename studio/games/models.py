@@ -3,10 +3,12 @@ from typing import Self
 
 from django.db import models
 
+from harness.messages import Message, say
 from harness.project.files import Files
 from harness.verdict import Verdict
 from studio.accounts.models import User
 from studio.games.evidence import HasEvidence
+from studio.search import containing
 
 MAX_TITLE_CHARS = 120
 
@@ -43,9 +45,7 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.live() if user.is_staff else self.owned_by(user)
 
     def search(self, words: str) -> Self:
-        for word in words.split()[:10]:
-            self = self.filter(models.Q(title__icontains=word) | models.Q(idea__icontains=word))
-        return self
+        return self.filter(containing(words, "title", "idea"))
 
 
 class Game(models.Model):
@@ -68,6 +68,17 @@ class Game(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def title_facts(self) -> list[Message]:
+        return [say("The game is called “{title}”.", title=self.title)]
+
+    @property
+    def facts(self) -> list[Message]:
+        return [
+            say("The current version is version {number}.", number=self.head.number if self.head else 0),
+            say("The game is in the gallery.") if self.published_id else say("No version is in the gallery."),
+        ]
 
 
 class VersionQuerySet(models.QuerySet["Version"]):

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from harness.messages import say
+from harness.messages import Message, say
 from harness.project.files import Files, checksum, source_hash
 from harness.verdict import Judgement
 from studio.accounts.models import User
@@ -119,6 +119,16 @@ def remix_game(*, creator: User, game: Game) -> Game:
         raise Refused("conflict", say("Only a published game can be remixed."))
     draft = Draft(build=base.build, origin=Version.Origin.REMIX, title=game.title)
     return add_version(owner=creator, game=None, base=base, words="", draft=draft).game
+
+
+def remix_facts(*, creator: User, game: Game) -> list[Message]:
+    if game.published is None:
+        return [say("No version is in the gallery.")]
+    remixes = Version.objects.owned_by(creator).filter(origin=Version.Origin.REMIX, base_version__game=game)
+    return [
+        say("Version {number} is in the gallery.", number=game.published.number),
+        say("Remixes of it in My games: {count}.", count=remixes.count()),
+    ]
 
 
 def lineage(*, version: Version, viewer: User) -> list[Version]:

@@ -74,9 +74,13 @@ def estimated_wait_seconds(queue: str) -> float:
     return float(ahead * mean(seconds or [0]) / at_once)
 
 
-def check_spending_cap(controls: Controls) -> None:
+def is_at_cap(controls: Controls) -> bool:
     cap = controls.daily_cap_dollars
-    if cap is not None and spending(since=start_of_today()).cost >= cap:
+    return cap is not None and spending(since=start_of_today()).cost >= cap
+
+
+def check_spending_cap(controls: Controls) -> None:
+    if is_at_cap(controls):
         message = say("The studio has reached its spending cap for today. Try again tomorrow, or ask an admin.")
         raise Refused("spending_cap", message, retry_after_seconds=seconds_until_tomorrow())
 

@@ -20,6 +20,11 @@ def our_path(wanted: str) -> str:
     return wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, allowed_hosts=None) else ""
 
 
+def number_in(text: str | None) -> int | None:
+    """The id or count that a request spells out, or None if it is no number that a database could hold."""
+    return int(text) if text and text.isdecimal() and len(text) < 19 else None
+
+
 def own_game(request: CreatorRequest, game_id: int) -> Game:
     return get_object_or_404(Game.objects.owned_by(request.user), pk=game_id)
 

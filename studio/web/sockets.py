@@ -1,54 +1,87 @@
 """The socket over which a page watches a job."""
 
 import asyncio
+import time
+from collections.abc import Callable
 from contextlib import aclosing
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
-from django.http import QueryDict
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest, QueryDict
 from django.utils import translation
 
-from studio.jobs.events import follow
+from studio.accounts.models import User
+from studio.jobs.events import Event, follow
 from studio.jobs.models import Job
+from studio.web.finding import number_in
 from studio.web.live import Illustrator
+
+RECHECK_SECONDS = 0.5
+IDLE_RECHECK_SECONDS = 2
 
 
 class JobConsumer(AsyncJsonWebsocketConsumer):
-    """`?after=N` leaves out the steps that the page has; `?language=` is the page's."""
+    """`?after=N` leaves out the steps that the page has; `?language=` is the page's.
 
-    streaming: asyncio.Task[None] | None = None
+    It closes once the watcher has lost the right to it: signed out, switched off, or no longer an admin.
+    """
+
+    tasks: tuple[asyncio.Task[None], ...] = ()
+    allowed_until = 0.0
 
     async def connect(self) -> None:
-        job_id = self.scope["url_route"]["kwargs"]["job_id"]
-        query = QueryDict(self.scope["query_string"])
-        after, language = query.get("after", "0"), query.get("language", settings.LANGUAGE_CODE)
-        well_formed = after.isdecimal() and len(after) < 6 and language in dict(settings.LANGUAGES)
-        if not (well_formed and await self.may_watch(job_id)):
+        self.job_id = self.scope["url_route"]["kwargs"]["job_id"]
+        query = QueryDict(self.scope["query_string"].decode(errors="replace"))
+        after, language = number_in(query.get("after", "0")), query.get("language", settings.LANGUAGE_CODE)
+        if after is None or language not in dict(settings.LANGUAGES) or not await self.is_allowed():
             await self.close()
             return
         await self.accept()
-        self.streaming = asyncio.create_task(self.stream(job_id, int(after), language))
+        self.tasks = (asyncio.create_task(self.stream(after, language)), asyncio.create_task(self.keep_checking()))
 
-    @database_sync_to_async
-    def may_watch(self, job_id: int) -> bool:
-        user = self.scope["user"]
-        return user.is_authenticated and Job.objects.readable_by(user).filter(pk=job_id).exists()
+    def may_watch(self) -> bool:
+        """The session is read afresh each time."""
+        request = HttpRequest()
+        request.session = SessionStore(self.scope["cookies"].get(settings.SESSION_COOKIE_NAME))
+        user = get_user(request)
+        return isinstance(user, User) and Job.objects.readable_by(user).filter(pk=self.job_id).exists()
 
-    async def stream(self, job_id: int, after: int, language: str) -> None:
-        illustrator = Illustrator(job_id)
+    async def is_allowed(self) -> bool:
+        """A model's text comes in many small events, so an answer is trusted for a moment."""
+        if time.monotonic() > self.allowed_until:
+            if not await database_sync_to_async(self.may_watch)():
+                return False
+            self.allowed_until = time.monotonic() + RECHECK_SECONDS
+        return True
+
+    def presenter(self) -> Callable[[Event], Event]:
+        return Illustrator(self.job_id).illustrate
+
+    async def stream(self, after: int, language: str) -> None:
+        present = self.presenter()
         try:
             with translation.override(language):
-                async with aclosing(follow(job_id, after=after)) as events:
+                async with aclosing(follow(self.job_id, after=after)) as events:
                     async for event in events:
-                        await self.send_json(illustrator.illustrate(event))
+                        if not await self.is_allowed():
+                            return
+                        await self.send_json(present(event))
         finally:
             # Also after a fault, so that the page connects again instead of waiting for ever.
             await self.close()
+
+    async def keep_checking(self) -> None:
+        """For a job that is silent, as in the queue."""
+        while await self.is_allowed():
+            await asyncio.sleep(IDLE_RECHECK_SECONDS)
+        self.tasks[0].cancel()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None, **kwargs: object) -> None:
         """The page only listens."""
 
     async def disconnect(self, code: int) -> None:
-        if self.streaming:
-            self.streaming.cancel()
+        for task in self.tasks:
+            task.cancel()

@@ -2,7 +2,7 @@
 
 A fact is a sentence that is true when a page is drawn, such as "Version 2 is in the gallery." A form carries digests
 of the facts that its action rests on, with `{% seen facts %}`. The view works the facts out again, and those that the
-form lacks are what has changed. So a thing has a fact in each of its states, also for "none".
+form lacks are what has changed. So every state that a thing can move to needs a fact of its own.
 """
 
 import hashlib
@@ -30,17 +30,21 @@ def was_seen(request: HttpRequest, fact: Message) -> bool:
 
 def check_seen(request: HttpRequest, facts: Iterable[Message]) -> None:
     """Raise Refused, saying what is new, unless the page that sent the request showed all these facts."""
-    if new := {f"fact{number}": fact for number, fact in enumerate(facts) if not was_seen(request, fact)}:
+    unseen = {str(fact): fact for fact in facts if not was_seen(request, fact)}
+    if new := {f"fact{number}": fact for number, fact in enumerate(unseen.values())}:
         changes = Message(template=" ".join(f"{{{name}}}" for name in new), values=dict(new))
         raise Refused("conflict", say("That page was out of date, so nothing was done. {changes}", changes=changes))
 
 
 @contextmanager
-def deciding(request: HttpRequest) -> Iterator[None]:
-    """Read, check and act with no other decision in between. A refusal ends the block and shows on the next page."""
+def deciding(request: HttpRequest, *, dialog: str = "") -> Iterator[None]:
+    """Read, check and act with no other decision in between.
+
+    A refusal ends the block, undoes it and shows on the next page: in the dialog with this id, if the page has one.
+    """
     try:
         with transaction.atomic():
             lock_decisions()
             yield
     except Refused as refusal:
-        messages.error(request, translate(refusal.message))
+        messages.error(request, translate(refusal.message), extra_tags=dialog)

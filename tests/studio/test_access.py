@@ -46,13 +46,13 @@ ROUTES = {
     "owner": """
         web:game web:rename web:delete web:play web:replay web:replay_viewer web:evidence web:edit web:download_html
         web:download_zip web:job web:cancel web:retry web:edit_again web:step_play web:step_replay
-        web:step_replay_viewer web:step_evidence gallery:publish api:revoke
+        web:step_replay_viewer web:step_evidence gallery:publish gallery:withdraw api:revoke
         changes:conversation changes:plan changes:picture changes:tune changes:preview changes:go_back changes:confirm
         changes:cancel changes:history changes:compare
         v1:retry_job
         v1:get_job v1:cancel_job v1:list_steps v1:get_step_evidence v1:get_game v1:list_versions v1:get_version
         v1:get_source v1:get_bundle v1:get_verdict v1:get_evidence v1:list_lineage v1:publish v1:get_publication
-        v1:plan_change v1:modify
+        v1:unpublish v1:plan_change v1:modify
     """,
     "admin": """
         desk:index desk:queue desk:version desk:decide desk:unfreeze desk:jobs desk:job desk:rerun desk:cancel
@@ -217,3 +217,24 @@ def test_no_route_lets_in_a_stranger_or_another_creator(world, creator, other_cr
         ("POST", reverse("web:remix", args=[unpublished.game_id])),
     ]:
         assert other.ask(method, path)[0].status_code == 404, path
+
+
+@pytest.mark.parametrize("number", ["9" * 5000, "9" * 19, "²", "-1"])
+def test_no_number_in_a_request_breaks_a_page(number, world, creator):
+    creator.is_staff = True
+    creator.save()
+    visitor = Visitor(creator)
+    names = (
+        "version from a b turn page compare step days q level form-0-id form-0-daily_quota retention_days limit offset"
+    )
+    fields = dict.fromkeys(names.split(), number) | {"form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 1}
+    in_paths = {name: number for name, value in world.items() if isinstance(value, int)}
+    client, broken = Client(raise_request_exception=False, headers=visitor.headers), set()
+    for name, route in http_routes():
+        for path in {visitor.path(route, world), visitor.path(route, world | in_paths)}:
+            for send in (client.get, client.post):
+                with transaction.atomic():
+                    if send(path, fields).status_code == 500:
+                        broken.add((name, send.__name__, path[:40]))
+                    transaction.set_rollback(True)
+    assert broken == set()

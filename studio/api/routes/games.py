@@ -18,7 +18,7 @@ from studio.api.routes.common import (
 )
 from studio.api.schemas import Ancestor, GameOut, Id, Paging, PublicationOut, SourceOut, VersionDetail, VersionOut
 from studio.gallery.models import Submission
-from studio.gallery.publishing import request_publishing, share_path
+from studio.gallery.publishing import request_publishing, share_path, withdraw
 from studio.games.models import Game, Version
 from studio.games.services import lineage
 from studio.storable import storable
@@ -89,6 +89,14 @@ def publish(request: KeyedRequest, version_id: Id) -> dict[str, object]:
 def get_publication(request: KeyedRequest, version_id: Id) -> dict[str, object]:
     """How the request to publish stands."""
     return publication(request, get_object_or_404(Submission, version=own_version(request, version_id)))
+
+
+@router.delete("/versions/{version_id}/publish", response={200: PublicationOut, WRITE_ERRORS: ErrorBody})
+def unpublish(request: KeyedRequest, version_id: Id) -> dict[str, object]:
+    """Withdraw the request, or take the version out of the gallery."""
+    submission = get_object_or_404(Submission, version=own_version(request, version_id))
+    withdraw(submission=submission, by=request.auth)
+    return publication(request, submission)
 
 
 def publication(request: KeyedRequest, submission: Submission) -> dict[str, object]:

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from studio.desk.models import Alert
 from studio.gallery.models import Submission
+from studio.jobs.limits import is_at_cap
 from studio.jobs.models import Controls
 
 register = template.Library()
@@ -33,12 +34,14 @@ KINDS = {
 
 @register.inclusion_tag("desk/_header.html", takes_context=True)
 def desk_header(context: template.RequestContext) -> dict[str, Any]:
+    controls = Controls.load()
     return {
         "request": context.request,
         "tabs": TABS,
         "waiting": Submission.objects.live().filter(status=Submission.Status.WAITING).count(),
         "alerts": Alert.objects.order_by("-pk")[:MOST_ALERTS],
-        "paused": Controls.load().paused,
+        "paused": controls.paused,
+        "cap": controls.daily_cap_dollars if is_at_cap(controls) else None,
     }
 
 

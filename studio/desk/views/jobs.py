@@ -1,8 +1,6 @@
 """Every job and every model call, whoever they belong to."""
 
-from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,8 +16,8 @@ from studio.gallery.models import Submission
 from studio.jobs.models import Job, ModelCall, Step
 from studio.jobs.services import cancel_job, rerun_job
 from studio.refusals import Refused
-from studio.web.finding import CreatorRequest
-from studio.web.wording import translate
+from studio.web.finding import CreatorRequest, number_in
+from studio.web.stale import check_seen, deciding
 
 
 def jobs(request: CreatorRequest) -> HttpResponse:
@@ -46,17 +44,14 @@ def job(request: CreatorRequest, job_id: int) -> HttpResponse:
 @require_POST
 def rerun(request: CreatorRequest, job_id: int) -> HttpResponse:
     job = get_object_or_404(Job.objects.exclude(kind__in=ERRANDS), pk=job_id)
-    try:
-        step = forms.IntegerField().clean(request.POST.get("step"))
+    with deciding(request):
+        check_seen(request, trail_of(job).facts)
+        if (step := number_in(request.POST.get("step"))) is None:
+            raise Refused("invalid", say("Choose the step to run again from."))
         again = rerun_job(job=job, from_step=step)
-    except ValidationError:
-        messages.error(request, gettext("Choose the step to run again from."))
-    except Refused as refusal:
-        messages.error(request, translate(refusal.message))
-    else:
         action = say("Ran job {job} again from step {step}.", job=job.pk, step=step)
         record(by=request.user, action=action, link=reverse("desk:job", args=[again.pk]))
-        job = again
+        return redirect("desk:job", again.pk)
     return redirect("desk:job", job.pk)
 
 
@@ -65,6 +60,8 @@ def cancel(request: CreatorRequest, job_id: int) -> HttpResponse:
     link = reverse("desk:job", args=[job_id])
     if cancel_job(job=get_object_or_404(Job, pk=job_id)):
         record(by=request.user, action=say("Cancelled job {job}.", job=job_id), link=link)
+    else:
+        messages.error(request, gettext("The job had ended already, so it was not cancelled."))
     return redirect(link)
 
 

@@ -9,18 +9,22 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from generation.batch.ledger import add_costs
+from harness.messages import Message, say
 from studio.desk.filters import QueueFilter, page_of
 from studio.desk.models import AuditEntry
 from studio.desk.trail import trail_of
 from studio.gallery import publishing
 from studio.gallery.models import Freeze, Listing, Submission
+from studio.gallery.standing import standing_of
 from studio.games.models import Version
 from studio.jobs.calls import has_model
 from studio.jobs.models import Job
 from studio.refusals import Refused
 from studio.storable import storable
+from studio.web.drafts import taken
 from studio.web.finding import CreatorRequest
-from studio.web.wording import translate
+from studio.web.stale import check_seen, deciding
+from studio.web.wording import as_message
 
 
 def queue(request: CreatorRequest) -> HttpResponse:
@@ -44,6 +48,7 @@ def version(request: CreatorRequest, version_id: int) -> HttpResponse:
     context = {
         "version": version,
         "submission": submission,
+        "facts": submission and all_facts(submission),
         "obstacle": submission and publishing.obstacle(submission),
         "neighbours": submission and QueueFilter(request.GET).neighbours(submission),
         "listing": Listing.objects.published().filter(game=version.game).select_related("version").first(),
@@ -60,11 +65,15 @@ def version(request: CreatorRequest, version_id: int) -> HttpResponse:
 @require_POST
 def decide(request: CreatorRequest, version_id: int) -> HttpResponse:
     """A decision leads on to the next version in the list that the admin came from."""
-    version = get_object_or_404(Version.objects.readable_by(request.user), pk=version_id)
-    submission = get_object_or_404(Submission, version=version)
     action, reason, by = request.POST.get("action"), request.POST.get("reason", ""), request.user
     here = reverse("desk:version", args=[version_id], query=request.GET)
-    try:
+    with deciding(request):
+        submission = get_object_or_404(Submission, version__pk=version_id)
+        if submission.version.game.deleted_at:
+            here = reverse("desk:queue", query=request.GET)
+            raise Refused("conflict", publishing.GAME_DELETED)
+        turning_down = action in ("reject", "take_down")
+        check_seen(request, submission.facts if turning_down else all_facts(submission))
         match action:
             case "approve":
                 publishing.approve(submission=submission, by=by)
@@ -73,25 +82,32 @@ def decide(request: CreatorRequest, version_id: int) -> HttpResponse:
                 publishing.reject(submission=submission, by=by, reason=reason)
                 done = gettext("“%(title)s” is rejected.")
             case "take_down":
-                publishing.take_down(game=version.game, by=by, reason=reason)
+                publishing.take_down(submission=submission, by=by, reason=reason)
                 done = gettext("“%(title)s” is taken down.")
             case "review_again":
                 publishing.review_again(submission=submission, by=by)
                 return redirect(here)
             case _:
                 return HttpResponseBadRequest("The action is approve, reject, take_down or review_again.")
-    except Refused as refusal:
-        messages.error(request, translate(refusal.message))
-        return redirect(here)
-    messages.success(request, done % {"title": submission.title})
-    _, following = QueueFilter(request.GET).neighbours(submission)
-    if following:
-        return redirect(reverse("desk:version", args=[following.version_id], query=request.GET))
-    return redirect(reverse("desk:queue", query=request.GET))
+        messages.success(request, done % {"title": submission.title})
+        _, following = QueueFilter(request.GET).neighbours(submission)
+        onward = following.get_absolute_url() if following else reverse("desk:queue")
+        return taken(request, redirect(f"{onward}?{request.GET.urlencode()}".rstrip("?")))
+    return redirect(here)
+
+
+def all_facts(submission: Submission) -> list[Message]:
+    """An approval also rests on the review's findings, and on what became of the game's other versions."""
+    result = as_message(Submission.Review(submission.content_review).label)
+    review = say("Review #{job}: {result}.", job=submission.review_job_id or 0, result=result)
+    return [*submission.facts, review, *standing_of(submission.version.game).facts]
 
 
 @require_POST
 def unfreeze(request: CreatorRequest) -> HttpResponse:
     batch = storable(request.POST.get("batch", ""))
-    publishing.unfreeze_batch(batch=batch, by=request.user)
+    with deciding(request):
+        if freeze := Freeze.objects.filter(batch=batch).first():
+            check_seen(request, freeze.facts)
+            publishing.unfreeze_batch(batch=batch, by=request.user)
     return redirect(publishing.queue_path(batch))

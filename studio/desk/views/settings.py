@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import Count
 from django.forms import ModelForm
 from django.http import HttpResponse
@@ -15,28 +14,35 @@ from django.views.decorators.http import require_POST
 from harness.messages import Message, say
 from studio.accounts.models import Level
 from studio.desk.audit import record
-from studio.desk.forms import ControlsForm, LevelFormSet, PolicyForm, changes_in
+from studio.desk.forms import ControlsForm, LevelFormSet, PolicyForm, changes_in, facts_of, own_edits
 from studio.gallery.models import PublishingPolicy
 from studio.jobs.limits import spending, start_of_today
 from studio.jobs.models import Controls
 from studio.web.finding import CreatorRequest
+from studio.web.stale import check_seen, deciding
 
 
 def settings(request: CreatorRequest) -> HttpResponse:
     if request.method != "POST":
         return show(request)
-    forms = switch_forms(request.POST)
-    if not all(form.is_valid() for form in forms):
+    with deciding(request):
+        forms = switch_forms(request.POST)
+        check_seen(request, facts_of(*forms))
+        if all(form.is_valid() for form in forms):
+            return save(request, [(form, say("Studio")) for form in forms])
         return show(request, switches=forms, status=400)
-    return save(request, [(form, say("Studio")) for form in forms])
+    return show(request, switches=switch_forms(own_edits(request, *forms)), status=409)
 
 
 @require_POST
 def levels(request: CreatorRequest) -> HttpResponse:
-    formset = level_forms(request.POST)
-    if not formset.is_valid():
+    with deciding(request):
+        formset = level_forms(request.POST)
+        check_seen(request, facts_of(*formset))
+        if formset.is_valid():
+            return save(request, [(form, say("Level {name}", name=form.instance.name)) for form in formset])
         return show(request, levels=formset, status=400)
-    return save(request, [(form, say("Level {name}", name=form.instance.name)) for form in formset])
+    return show(request, levels=level_forms(own_edits(request, *formset)), status=409)
 
 
 def switch_forms(data: Any = None) -> list[ModelForm]:
@@ -47,7 +53,6 @@ def level_forms(data: Any = None) -> Any:
     return LevelFormSet(data, queryset=Level.objects.annotate(people=Count("users")).order_by("pk"))
 
 
-@transaction.atomic
 def save(request: CreatorRequest, forms: list[tuple[ModelForm, Message]]) -> HttpResponse:
     for form, subject in forms:
         if form.has_changed():
@@ -59,5 +64,12 @@ def save(request: CreatorRequest, forms: list[tuple[ModelForm, Message]]) -> Htt
 
 
 def show(request: CreatorRequest, *, status: int = 200, **refused: Any) -> HttpResponse:
-    context = {"switches": switch_forms(), "levels": level_forms(), "spent": spending(since=start_of_today())}
+    switches, levels = switch_forms(), level_forms()
+    context = {
+        "switches": switches,
+        "switch_facts": facts_of(*switches),
+        "levels": levels,
+        "level_facts": facts_of(*levels),
+        "spent": spending(since=start_of_today()),
+    }
     return render(request, "desk/settings.html", context | refused, status=status)

@@ -5,9 +5,12 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from studio.gallery.models import Listing, Submission
+from studio.gallery.standing import standing_of, standings
 from studio.games.models import Version
 
 register = template.Library()
+register.filter(standings)
+register.filter(standing_of)
 
 TONES = {
     "reviewing": "info",

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 
 from studio.accounts import access
+from studio.accounts.services import PasswordTokens
 from studio.refusals import Refused
 from studio.web.finding import our_path
 from studio.web.forms import SignInForm
@@ -26,5 +27,8 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 
 set_password = PasswordResetConfirmView.as_view(
-    template_name="web/set_password.html", post_reset_login=True, success_url=reverse_lazy("web:create")
+    template_name="web/set_password.html",
+    token_generator=PasswordTokens(),
+    post_reset_login=True,
+    success_url=reverse_lazy("web:create"),
 )

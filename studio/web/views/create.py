@@ -11,7 +11,7 @@ from studio.jobs.limits import allowance
 from studio.jobs.services import Terms, start_create
 from studio.refusals import Refused
 from studio.web.drafts import taken
-from studio.web.finding import CreatorRequest
+from studio.web.finding import CreatorRequest, number_in
 from studio.web.forms import IdeaForm
 from studio.web.refusing import refuse
 from studio.web.views.library import game_cards, open_jobs
@@ -54,6 +54,5 @@ def create(request: CreatorRequest) -> HttpResponse:
 
 def earlier_idea(request: CreatorRequest) -> str:
     """`?from=JOB` starts from that job's idea, which may be too long for a URL."""
-    job_id = request.GET.get("from", "")
-    job = request.user.jobs.light().filter(pk=job_id).first() if job_id.isdecimal() else None
+    job = request.user.jobs.light().filter(pk=number_in(request.GET.get("from")) or 0).first()
     return job.words if job else ""

@@ -1,7 +1,7 @@
 """The game page, and a version to take away."""
 
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -12,15 +12,13 @@ from studio.games.models import Version
 from studio.jobs.calls import has_model
 from studio.jobs.models import Job
 from studio.web.archive import write_zip
-from studio.web.finding import CreatorRequest, own_game, readable_version
+from studio.web.finding import CreatorRequest, number_in, own_game, readable_version
 
 
 @login_required
 def game(request: CreatorRequest, game_id: int) -> HttpResponse:
     game = own_game(request, game_id)
-    version_id = request.GET.get("version", str(game.head_id))
-    if not version_id.isdecimal():
-        raise Http404
+    version_id = number_in(request.GET.get("version", str(game.head_id)))
     version = get_object_or_404(game.versions.select_related("build").defer("build__bundle"), pk=version_id)
     source = before_changes(version)
     context = {

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -15,22 +15,21 @@ from django.views.decorators.http import require_POST
 
 from studio.accounts.models import User
 from studio.games.models import Game
-from studio.games.services import delete_game, remix_game, rename_game
+from studio.games.services import delete_game, remix_facts, remix_game, rename_game
 from studio.jobs.limits import allowance, spending, start_of_today
 from studio.jobs.models import Job
-from studio.refusals import Refused
 from studio.storable import storable
 from studio.web.drafts import taken
 from studio.web.finding import CreatorRequest, our_path, own_game
-from studio.web.wording import translate
+from studio.web.stale import check_seen, deciding
 
 GAMES_A_PAGE = 20
 JOBS_A_PAGE = 25
 
 
 def game_cards(owner: User, words: str = "") -> QuerySet[Game]:
-    games = Game.objects.owned_by(owner).search(words).defer("idea").order_by("-updated_at")
-    return games.annotate(head_number=F("head__number"))
+    games = Game.objects.owned_by(owner).search(words).select_related("head")
+    return games.defer("idea", "head__design", "head__details").order_by("-updated_at")
 
 
 def open_jobs(owner: User) -> QuerySet[Job]:
@@ -51,30 +50,34 @@ def games(request: CreatorRequest) -> HttpResponse:
 @login_required
 @require_POST
 def rename(request: CreatorRequest, game_id: int) -> HttpResponse:
-    game = own_game(request, game_id)
-    back = redirect(our_path(request.POST.get("next", "")) or reverse("web:game", args=[game.pk]))
-    try:
+    back = redirect(our_path(request.POST.get("next", "")) or reverse("web:game", args=[game_id]))
+    with deciding(request, dialog=f"rename-{game_id}"):
+        game = own_game(request, game_id)
+        check_seen(request, game.title_facts)
         rename_game(game=game, title=request.POST.get("title", ""))
-    except Refused as error:
-        messages.error(request, translate(error.message), extra_tags=f"rename-{game.pk}")
-        return back
-    return taken(request, back)
+        return taken(request, back)
+    return back
 
 
 @login_required
 @require_POST
 def delete(request: CreatorRequest, game_id: int) -> HttpResponse:
-    game = own_game(request, game_id)
-    delete_game(game=game)
-    messages.success(request, gettext("“%(title)s” was deleted.") % {"title": game.title})
+    with deciding(request):
+        game = own_game(request, game_id)
+        check_seen(request, game.facts)
+        delete_game(game=game)
+        messages.success(request, gettext("“%(title)s” was deleted.") % {"title": game.title})
     return redirect("web:games")
 
 
 @login_required
 @require_POST
 def remix(request: CreatorRequest, game_id: int) -> HttpResponse:
-    original = get_object_or_404(Game.objects.live().exclude(published=None), pk=game_id)
-    return redirect("web:game", remix_game(creator=request.user, game=original).pk)
+    with deciding(request):
+        original = get_object_or_404(Game.objects.live().exclude(published=None, listing=None), pk=game_id)
+        check_seen(request, remix_facts(creator=request.user, game=original))
+        return redirect("web:game", remix_game(creator=request.user, game=original).pk)
+    return redirect("gallery:index")
 
 
 @login_required

@@ -1,8 +1,7 @@
 import pytest
-from django.contrib.auth.tokens import default_token_generator
 
 from studio.accounts.models import Level, User
-from studio.accounts.services import first_admin, invite, password_link, password_path, service_account
+from studio.accounts.services import PasswordTokens, first_admin, invite, password_link, password_path, service_account
 from studio.refusals import Refused
 
 pytestmark = pytest.mark.django_db
@@ -22,11 +21,11 @@ def test_an_invited_person_has_no_password_and_a_limited_level():
 def test_the_link_stops_working_once_a_password_is_set():
     user = invite(name="someone")
     token = token_of(user)
-    assert default_token_generator.check_token(user, token)
+    assert PasswordTokens().check_token(user, token)
 
     user.set_password("a long test password")
 
-    assert not default_token_generator.check_token(user, token)
+    assert not PasswordTokens().check_token(user, token)
 
 
 def test_the_link_starts_with_the_public_address(settings):

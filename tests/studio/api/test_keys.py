@@ -67,3 +67,5 @@ def test_a_key_is_issued_and_tried_in_the_reference_with_nothing_from_another_ho
     page.get_by_role("button", name="Execute").click()
 
     expect(page.locator(".live-responses-table")).to_contain_text("usedToday")
+    page.locator(".opblock-post [data-path='/api/v1/jobs']").click()
+    expect(page.locator(".opblock-post .body-param__example")).to_have_text('{ "idea": "a cat catches falling fish" }')

@@ -48,3 +48,17 @@ def test_no_request_gets_a_500_or_an_answer_that_the_schema_does_not_describe(
             fuzz(operation, schemathesis.GenerationMode.NEGATIVE)
 
     assert {200, 202, 404, 422} <= statuses
+
+
+def test_the_references_own_examples_make_and_change_a_game(api, run_jobs):
+    schemas = api.get("/openapi.json").json()["components"]["schemas"]
+
+    def send(path, schema, **ids):
+        answer = api.post(path, schemas[schema]["examples"][0] | ids).json()
+        run_jobs()
+        return answer["id"]
+
+    made = api.get(f"/jobs/{send('/jobs', 'CreateIn')}").json()
+    plan_id = send("/modify/plan", "PlanIn", baseVersionId=made["versionId"])
+
+    assert api.get(f"/jobs/{send('/modify', 'ModifyIn', planId=plan_id)}").json()["status"] == "succeeded"

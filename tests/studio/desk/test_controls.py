@@ -96,3 +96,9 @@ def test_levels_can_be_edited_and_added(client, make_user):
     with pytest.raises(Refused, match="quota"):
         start_create(owner=make_user("pupil", level=Level.objects.first().name), request=Request(idea="a cat"))
     assert Level.objects.values_list("name", "daily_quota", "jobs_at_once").last() == ("class", 2, None)
+
+
+def test_admins_are_told_when_the_spending_cap_is_reached(client):
+    for cap, is_told in ((1, False), (0, True)):
+        Controls.objects.update_or_create(pk=1, defaults={"daily_cap_dollars": cap})
+        assert ("has reached the cap" in client.get(reverse("desk:jobs")).text) == is_told

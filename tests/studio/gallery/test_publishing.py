@@ -131,12 +131,12 @@ def test_neither_a_new_review_nor_a_small_change_undoes_a_take_down(
     use_model({"review-version": CLEAN})
     first = make_version(creator)
     ask(first)
-    publishing.take_down(game=first.game, by=admin, reason="It copies another game.")
+    publishing.take_down(submission=first.submission, by=admin, reason="It copies another game.")
 
     assert ask(first).status == "taken_down"
     publishing.review_again(submission=first.submission, by=admin)
     run_jobs()
-    assert ask(first).status == "waiting"
+    assert (ask(first).status, ask(first).reason) == ("taken_down", "It copies another game.")
     assert ask(make_version(creator, base=first)).status == "waiting"
     assert published(first) is None
 
@@ -148,9 +148,9 @@ def test_ten_of_a_batch_get_through_by_themselves_and_only_when_the_setting_is_o
     submissions = [ask(make_version(creator), batch="7") for _ in range(12)]
     assert publishing.auto_approve(batch="7") == 0
 
-    PublishingPolicy.objects.update(auto_approve=True)
+    PublishingPolicy(pk=1, auto_approve=True).save()
     assert publishing.auto_approve(batch="7") == 10
-    publishing.take_down(game=submissions[0].version.game, by=admin, reason="Dull.")
+    publishing.take_down(submission=submissions[0], by=admin, reason="Dull.")
     assert publishing.auto_approve(batch="7") == 0
     assert list(Submission.objects.filter(status="waiting").order_by("pk")) == submissions[10:]
 
@@ -218,7 +218,7 @@ def test_a_game_that_is_gone_has_no_public_address(how, make_version, creator, a
     if how == "deleted":
         delete_game(game=version.game)
     else:
-        publishing.take_down(game=version.game, by=admin, reason="Reported.")
+        publishing.take_down(submission=version.submission, by=admin, reason="Reported.")
 
     assert [client.get(path).status_code for path in paths] == [404] * 3
     assert link not in client.get(reverse("gallery:index")).text
