@@ -1,5 +1,7 @@
 """The settings that an operator gives, from the environment or `.env`. Knows nothing of Django."""
 
+import io
+import os
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Self
@@ -7,11 +9,13 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from dotenv import load_dotenv
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, FilePath, Json, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from harness.messages import ExplainedError, say
+from studio.data_dir import close_to_others
 from studio.paths import CHECKOUT
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -92,17 +96,42 @@ class Config(BaseSettings):
         return self
 
 
+def env_files() -> list[Path]:
+    paths = dict.fromkeys(folder / ".env" for folder in (Path.cwd(), CHECKOUT) if folder)
+    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113 - Path's raises in a closed folder.
+
+
+def load_env_file(path: Path) -> None:
+    """Put its values into the environment, where boto3 and the models file also look for their variables."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise ExplainedError(say("{name} is not UTF-8 text. Save it as UTF-8.", name=str(path))) from None
+    except OSError as error:
+        raise ExplainedError(
+            say("{name} cannot be read ({cause}).", name=str(path), cause=str(error.strerror))
+        ) from None
+    for line in parse_stream(io.StringIO(text)):
+        if line.error or (line.key and line.value is None):
+            blank_lines = line.original.string.removesuffix(line.original.string.lstrip()).count("\n")
+            message = say(
+                "Line {line} of {name} is not NAME=value. Check its quotes.",
+                line=line.original.line + blank_lines,
+                name=str(path),
+            )
+            raise ExplainedError(message)
+    # Values are taken as written: a generated secret may well hold `${`.
+    load_dotenv(stream=io.StringIO(text), interpolate=False)
+    if os.geteuid() == 0:  # The browser then runs as nobody, and perhaps without its sandbox.
+        close_to_others(path)
+
+
 @cache
 def read_config() -> Config:
     """The environment wins over `.env` in the working folder, and that over `.env` in the checkout."""
-    for folder in filter(None, (Path.cwd(), CHECKOUT)):
-        try:
-            # Into the environment, where boto3 and the models file also look for their variables.
-            load_dotenv(folder / ".env", encoding="utf-8-sig")
-        except UnicodeDecodeError:
-            raise ExplainedError(
-                say("{name} is not UTF-8 text. Save it as UTF-8.", name=str(folder / ".env"))
-            ) from None
+    if not os.environ.get("PYTHON_DOTENV_DISABLED"):
+        for path in env_files():
+            load_env_file(path)
     try:
         return Config()
     except ValidationError as error:

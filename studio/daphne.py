@@ -1,10 +1,14 @@
-"""Daphne with a cap on request bodies. Left to itself it stores a body of any size before Django sees the request."""
+"""Daphne with its limits on what comes in, and on nothing that goes out.
+
+Left to itself it stores a body of any size before Django sees the request, and closes a socket to which we send 1 MB.
+"""
 
 import json
+from typing import Any
 
 # The command line is imported first because it installs Twisted's reactor.
 from daphne.cli import CommandLineInterface  # isort: skip
-from daphne import http_protocol
+from daphne import http_protocol, ws_protocol
 
 # Above the studio's limit of 8 MB, so that a page can refuse a file that is a little too large in its own words.
 MAX_BODY_BYTES = 16 * 1024 * 1024
@@ -41,6 +45,19 @@ class CappedRequest(http_protocol.WebRequest):
             super().requestReceived(*request_line)
 
 
+class LiveSocket(ws_protocol.WebSocketProtocol):
+    maxMessagePayloadSize: int
+
+    def sendMessage(self, *message: Any, **options: Any) -> None:
+        """Autobahn has one limit for both directions."""
+        limit, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
+        try:
+            super().sendMessage(*message, **options)
+        finally:
+            self.maxMessagePayloadSize = limit
+
+
 if __name__ == "__main__":
     http_protocol.WebRequest = CappedRequest
+    ws_protocol.WebSocketFactory.protocol = LiveSocket
     CommandLineInterface.entrypoint()

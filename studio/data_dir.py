@@ -2,6 +2,8 @@
 
 import hashlib
 import secrets
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -10,13 +12,41 @@ from harness.messages import ExplainedError, say
 
 MAX_SOCKET_PATH_BYTES = 100
 DEFAULT_PORT = 8000
+DATABASE_FILE, STORAGE_FOLDER, KEY_FILE = "ninegate.sqlite3", "storage", "secret-key"
+OUR_ENTRIES = (
+    f"{DATABASE_FILE}*",
+    STORAGE_FOLDER,
+    KEY_FILE,
+    "secret-key.lock",
+    "migrate.lock",
+    "serve.lock",
+    "redis.sock",
+    "redis.log",
+    "address",
+)
+
+
+def close_to_others(path: Path) -> None:
+    """Leave it to its owner and its group. Where that is not in our power, `doctor` reports what is exposed."""
+    with suppress(OSError):
+        mode = path.stat().st_mode
+        if mode & 0o007 and not mode & stat.S_ISVTX:  # A sticky folder, such as /tmp, is everybody's.
+            path.chmod(mode & 0o7770)
 
 
 def prepare(folder: Path) -> str:
-    """Make the directory if need be, and return its secret key."""
-    path = folder / "secret-key"
+    """Make the directory if need be, keep other users out of what we store there, and return its secret key."""
+    path = folder / KEY_FILE
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / STORAGE_FOLDER).mkdir(mode=0o700, exist_ok=True)
+        # SQLite would make it readable by all. Opening it when it exists would drop this process's locks on it.
+        with suppress(FileExistsError):
+            (folder / DATABASE_FILE).touch(mode=0o600, exist_ok=False)
+        ours = {entry for pattern in OUR_ENTRIES for entry in folder.glob(pattern)}
+        # A folder that also holds other things, such as /tmp, is not ours to close.
+        for entry in [folder] if ours >= set(folder.iterdir()) else ours:
+            close_to_others(entry)
         with FileLock(folder / "secret-key.lock"):
             path.touch(mode=0o600)
             if not path.read_text():

@@ -1,5 +1,7 @@
 """Django's settings, worked out from `studio.config`."""
 
+import os
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -116,7 +118,8 @@ if BEHIND_PROXY:
     # Probes and the backend may reach the port directly, over a private network.
     SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics|generate|classify|jobs/[^/]+)$", r"^worker/"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # These two ask for HSTS on subdomains and in browsers' preload lists, which would bind hosts that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, Any]
@@ -127,7 +130,7 @@ else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_DIR / "ninegate.sqlite3",
+            "NAME": DATA_DIR / data_dir.DATABASE_FILE,
             # IMMEDIATE makes a transaction wait for the write lock; otherwise one that reads and then writes fails.
             "OPTIONS": {
                 "timeout": 20,
@@ -145,9 +148,15 @@ if config.ninegate_storage.startswith("s3://"):
         "OPTIONS": {"bucket_name": bucket, "location": prefix},
     }
 else:
+    if config.ninegate_storage and os.geteuid() == 0:  # As for `.env`.
+        data_dir.close_to_others(Path(config.ninegate_storage))
     STORAGES["default"] = {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": config.ninegate_storage or DATA_DIR / "storage"},
+        "OPTIONS": {
+            "location": config.ninegate_storage or DATA_DIR / data_dir.STORAGE_FOLDER,
+            "file_permissions_mode": 0o660,
+            "directory_permissions_mode": 0o770,
+        },
     }
 
 PRIVATE_REDIS_SOCKET = None if config.redis_url else data_dir.redis_socket(DATA_DIR, generated_key)

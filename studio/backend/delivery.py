@@ -6,22 +6,26 @@ import json
 import logging
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Collection
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from datetime import timedelta
 
 import httpx2
 from django.conf import settings
-from django.db import DatabaseError, close_old_connections
-from django.db.models import F
+from django.db import DatabaseError, close_old_connections, connection
+from django.db.models import F, Min
 from django.utils import timezone
 
 from studio.backend.models import Callback
-from studio.backend.origins import is_allowed
+from studio.backend.origins import is_allowed, origin_of
 from studio.logs import tracing
 
 logger = logging.getLogger(__name__)
 
-SENDERS = 4
+# Each receiver has senders of its own, so that one that hangs keeps no other waiting.
+SENDERS_PER_URL = 4
+SENDERS_PER_ORIGIN = 32
 POLL_SECONDS = 0.2
 TIMEOUT_SECONDS = 10
 MAX_PAUSE_SECONDS = 60
@@ -75,18 +79,25 @@ def pause_after(attempts: int) -> timedelta:
     return timedelta(seconds=min(2 ** (attempts - 1), MAX_PAUSE_SECONDS))
 
 
-def claim_due(limit: int) -> list[int]:
+def claim_due(sending: Collection[str] = ()) -> list[Callback]:
+    """Lease the callbacks whose receivers have a sender free. `sending` holds the URL of each attempt under way."""
     now = timezone.now()
     due = Callback.objects.filter(status=Callback.Status.PENDING, next_attempt_at__lte=now)
-    return [
-        callback_id
-        for callback_id in list(due.order_by("next_attempt_at").values_list("pk", flat=True)[:limit])
-        if due.filter(pk=callback_id).update(next_attempt_at=now + LEASE, attempts=F("attempts") + 1)
-    ]
+    to_url, to_origin = Counter(sending), Counter(map(origin_of, sending))
+    claimed = []
+    urls = due.values_list("dispatch__callback_url").annotate(tries=Min("attempts"), since=Min("next_attempt_at"))
+    for url, _, _ in list(urls.order_by("tries", "since")):
+        origin = origin_of(url)
+        if room := min(SENDERS_PER_URL - to_url[url], SENDERS_PER_ORIGIN - to_origin[origin]):
+            waiting = due.filter(dispatch__callback_url=url).order_by("attempts", "next_attempt_at")
+            for callback_id in list(waiting.values_list("pk", flat=True)[:room]):
+                if due.filter(pk=callback_id).update(next_attempt_at=now + LEASE, attempts=F("attempts") + 1):
+                    claimed.append(callback_id)
+                    to_origin[origin] += 1
+    return list(Callback.objects.select_related("dispatch").filter(pk__in=claimed))
 
 
-def attempt(client: httpx2.Client, callback_id: int) -> None:
-    callback = Callback.objects.select_related("dispatch").get(pk=callback_id)
+def attempt(client: httpx2.Client, callback: Callback) -> None:
     with tracing(callback.dispatch.trace_id):
         record_attempt(callback, post(client, callback.dispatch.callback_url, bytes(callback.body)))
 
@@ -118,24 +129,28 @@ def resend(callback_id: int) -> None:
 
 def open_client() -> httpx2.Client:
     """Callbacks go straight to the allowed origin: through no proxy, and after no redirect."""
-    return httpx2.Client(timeout=TIMEOUT_SECONDS, follow_redirects=False, trust_env=False)
+    unlimited = httpx2.Limits(max_connections=None)
+    return httpx2.Client(timeout=TIMEOUT_SECONDS, limits=unlimited, follow_redirects=False, trust_env=False)
 
 
 def deliver_forever(stop: threading.Event) -> None:
-    def send(callback_id: int) -> None:
+    def send(callback: Callback) -> None:
         try:
-            attempt(client, callback_id)
+            attempt(client, callback)
         except Exception:
-            logger.exception("Callback %d broke off; it is tried again when its lease ends.", callback_id)
+            logger.exception("Callback %d broke off; it is tried again when its lease ends.", callback.pk)
         finally:
-            close_old_connections()
+            connection.close()
 
-    sending: list[Future[None]] = []
-    with open_client() as client, ThreadPoolExecutor(SENDERS, thread_name_prefix="callback") as senders:
-        while not stop.wait(POLL_SECONDS / 10 if sending else POLL_SECONDS):
-            sending = [future for future in sending if not future.done()]
+    sending: dict[Future[None], str] = {}
+    most = SENDERS_PER_ORIGIN * (len(settings.CALLBACK_ORIGINS) + 1)
+    with open_client() as client, ThreadPoolExecutor(most, thread_name_prefix="callback") as senders:
+        while not stop.wait(0 if sending else POLL_SECONDS):
+            for ended in wait(sending, POLL_SECONDS, FIRST_COMPLETED).done:
+                del sending[ended]
             try:
-                sending += [senders.submit(send, claimed) for claimed in claim_due(SENDERS - len(sending))]
+                for callback in claim_due(sending.values()):
+                    sending[senders.submit(send, callback)] = callback.dispatch.callback_url
             except DatabaseError as error:
                 logger.warning("Callbacks wait for the database: %s", error)
                 close_old_connections()

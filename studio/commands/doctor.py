@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 import subprocess
 import tempfile
@@ -10,13 +11,16 @@ from pathlib import Path
 import django
 from django.conf import settings
 from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import connection
 from redis import RedisError
 
 from generation.llm import Gateway, Models
+from harness.browser.chromium import Chromium, LocalChromium, browser_account
 from harness.messages import ExplainedError, say
 from harness.project import toolchain
+from studio.config import env_files
+from studio.data_dir import DATABASE_FILE, KEY_FILE
 from studio.judging import shared_judge
 from studio.startup import migrate, redis_program
 
@@ -33,6 +37,33 @@ def try_esbuild() -> str:
 def try_browser() -> str:
     shared_judge().check_ready()
     return "it opens a page"
+
+
+def try_containment() -> str:
+    async def start() -> Chromium:
+        browser = await Chromium.start(settings.BROWSER)
+        await browser.close()
+        return browser
+
+    browser = asyncio.run(start())
+    if not isinstance(browser, LocalChromium):
+        return "the browser runs elsewhere, and what it can read there was not checked"
+    if browser.sandboxed:
+        return f"{browser.executable} runs in its own sandbox"
+    private = [*env_files(), *settings.DATA_DIR.glob(f"{DATABASE_FILE}*"), settings.DATA_DIR / KEY_FILE]
+    private += [Path(default_storage.location)] if isinstance(default_storage, FileSystemStorage) else []
+    if exposed := [str(path) for path in private if browser_can_read(path)]:
+        message = say(
+            "The browser runs as nobody with no sandbox, and can read {paths}. Close each with chmod 600, "
+            "or 700 for a folder, and give it to root.",
+            paths=", ".join(exposed),
+        )
+        raise ExplainedError(message)
+    return f"{browser.executable} runs as nobody with no sandbox, and can read neither the data directory nor .env"
+
+
+def browser_can_read(path: Path) -> bool:
+    return subprocess.run(["/bin/sh", "-c", 'test -r "$0"', path], timeout=60, **browser_account()).returncode == 0
 
 
 def try_fonts() -> str:
@@ -99,6 +130,7 @@ def run(arguments: Namespace) -> int:
     trials: dict[str, Callable[[], str]] = {
         "esbuild": try_esbuild,
         "browser": try_browser,
+        "containment": try_containment,
         "fonts": try_fonts,
         "Redis": try_redis,
         "database": try_database,

@@ -1,10 +1,16 @@
+import asyncio
 import logging
 import os
 import secrets
+import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
+from harness.browser.chromium import LocalChromium, find_browser
 from harness.messages import ExplainedError
+from studio.commands.doctor import browser_can_read
 from studio.config import Config, read_config
 from studio.logs import HideSecrets
 from studio.paths import CHECKOUT
@@ -93,3 +99,61 @@ def test_a_secret_in_a_traceback_stays_out_of_the_log(settings):
     line = HideSecrets().format(logging.makeLogRecord({"msg": "failed", "exc_info": (ValueError, error, None)}))
 
     assert "bad key [secret]" in line
+
+
+@pytest.mark.parametrize("quote", ["", "'", '"'])
+def test_a_secret_in_an_env_file_is_taken_as_written(read, tmp_path, quote):
+    secret = "a${c}b$HOME#${d:-e}="
+    (tmp_path / ".env").write_text(f"NINEGATE_CALLBACK_SECRET={quote}{secret}{quote}\n")
+
+    assert read(c="gone").ninegate_callback_secret == secret
+
+
+@pytest.mark.parametrize("line", ['NINEGATE_API_KEY="hunter2', "NINEGATE_API_KEY: hunter2", "hunter2"])
+def test_a_line_that_would_be_skipped_is_named(read, tmp_path, line):
+    (tmp_path / ".env").write_text(f"# Ours\nNINEGATE_WORKERS=3\n\n{line}\n")
+
+    with pytest.raises(ExplainedError, match="Line 4 of") as error:
+        read()
+    assert "hunter2" not in str(error.value)
+
+
+def test_hsts_binds_this_host_alone(tmp_path):
+    env = clean_environment(tmp_path, NINEGATE_PUBLIC_URL="https://games.example.com")
+    visit = "Client().get('/static/none', secure=True, HTTP_HOST='games.example.com')['Strict-Transport-Security']"
+
+    result = ninegate("manage", "shell", "-v0", "-c", f"from django.test import Client; print({visit})", env=env)
+
+    assert result.stdout.strip() == "max-age=31536000"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root changes user.")
+@pytest.mark.parametrize("data", ["data", "."])
+def test_a_browser_with_no_sandbox_reads_neither_the_data_nor_the_env_file(data):
+    """Everything begins open to all, as an editor and `mkdir` leave it."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        folder = Path(name)
+        (folder / data / "storage").mkdir(parents=True)
+        for file in (".env", "public.txt", f"{data}/ninegate.sqlite3", f"{data}/storage/shot.png"):
+            (folder / file).touch()
+        subprocess.run(["chmod", "-R", "a+rX", folder], check=True)
+        env = clean_environment(folder / data, PYTHON_DOTENV_DISABLED="")
+        ninegate("manage", "check", env=env, cwd=folder)
+        private = [".env", *(f"{data}/{entry}" for entry in ("ninegate.sqlite3", "secret-key", "storage/shot.png"))]
+
+        async def readable():
+            browser = await LocalChromium(find_browser(), sandboxed=False)._connect()
+            try:
+                page = await browser.connection.call(
+                    "Target.attachToTarget", targetId=await browser.new_page(), flatten=True
+                )
+                visits = {}
+                for file in ("public.txt", *private):
+                    url = {"url": (folder / file).as_uri()}
+                    visits[file] = await (await browser.connection.send("Page.navigate", url, page["sessionId"]))
+                return [file for file, visit in visits.items() if "errorText" not in visit]
+            finally:
+                await browser.close()
+
+        assert asyncio.run(readable()) == ["public.txt"]
+        assert [file for file in ("public.txt", *private) if browser_can_read(folder / file)] == ["public.txt"]

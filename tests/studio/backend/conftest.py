@@ -27,7 +27,7 @@ def generate(backend, receiver):
 def deliver():
     """`deliver()` makes one attempt at each callback that is due."""
     with delivery.open_client() as client:
-        yield lambda: [delivery.attempt(client, claimed) for claimed in delivery.claim_due(100)]
+        yield lambda: [delivery.attempt(client, claimed) for claimed in delivery.claim_due()]
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import hashlib
 import hmac
+import socket
 import threading
 from datetime import timedelta
 
@@ -10,7 +11,7 @@ from django.utils import timezone
 from studio.backend import delivery
 from studio.backend.models import Callback
 from studio.desk.models import AuditEntry
-from tests.support.callers import CALLBACK_SECRET
+from tests.support.callers import CALLBACK_SECRET, order
 from tests.support.receiver import Receiver
 from tests.support.servers import wait_until
 
@@ -85,7 +86,7 @@ def test_the_system_proxy_is_not_used(callback, receiver, monkeypatch):
         monkeypatch.setenv("http_proxy", proxy.origin)
         monkeypatch.setenv("no_proxy", "")
         with delivery.open_client() as client:
-            delivery.attempt(client, callback.pk)
+            delivery.attempt(client, callback)
 
     assert (len(proxy.received), len(receiver.received)) == (0, 1)
 
@@ -133,12 +134,12 @@ def test_it_gives_up_after_a_day(callback, deliver, receiver):
 
 
 def test_a_claimed_callback_goes_to_no_other_sender_until_its_lease_ends(callback):
-    assert delivery.claim_due(10) == [callback.pk]
-    assert delivery.claim_due(10) == []
+    assert delivery.claim_due() == [callback]
+    assert delivery.claim_due() == []
 
     make_due()
 
-    assert delivery.claim_due(10) == [callback.pk]
+    assert delivery.claim_due() == [callback]
 
 
 def test_the_loop_delivers_once_a_receiver_that_was_down_is_back(transactional_db, callback, receiver):
@@ -174,3 +175,25 @@ def test_an_admin_sees_why_a_callback_failed_and_resends_it(callback, deliver, r
 
     assert Callback.objects.get().status == "delivered"
     assert AuditEntry.objects.get().by == admin
+
+
+@pytest.mark.parametrize("path", ["/hook", "/hook/{}"])
+def test_a_receiver_that_hangs_keeps_no_other_waiting(transactional_db, backend, receiver, settings, monkeypatch, path):
+    monkeypatch.setattr(delivery, "TIMEOUT_SECONDS", 120)
+    stop = threading.Event()
+    loop = threading.Thread(target=delivery.deliver_forever, args=[stop])
+    with socket.create_server(("127.0.0.1", 0), backlog=100) as silent:
+        origin = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        settings.CALLBACK_ORIGINS = [origin, receiver.origin]
+        for number, url in enumerate([*((origin + path).format(n) for n in range(50)), receiver.url]):
+            assert backend.post("/generate", order(url, traceId=f"t{number}", idempotency_key=None)).status_code == 202
+            backend.delete(f"/jobs/t{number}")
+        loop.start()
+        try:
+            wait_until(lambda: receiver.received, seconds=30)
+            hanging = Callback.objects.filter(attempts=1).count() - 1
+        finally:
+            stop.set()
+    loop.join()
+
+    assert hanging == (delivery.SENDERS_PER_URL if path == "/hook" else delivery.SENDERS_PER_ORIGIN)

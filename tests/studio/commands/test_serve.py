@@ -8,8 +8,11 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 from generation.state import Request
+from studio.commands.serve import daphne_command
 from studio.jobs.models import Job
 from studio.jobs.services import Terms, start_create
 from studio.supervisor import worker_commands
@@ -128,3 +131,22 @@ def test_a_job_outlives_its_worker_and_people_do_not_wait_behind_the_backlog(stu
     assert (held.attempt, held.lost_attempts) == (2, 1)
     assert [step.node for step in held.steps.all()] == ["fill", "review", "triage"]
     assert sum("backlog 1" in request.text for request in model.asked("fill")) == 1
+
+
+def test_a_socket_carries_a_large_screenshot_out_and_nothing_large_in(tmp_path):
+    (tmp_path / "shots.py").write_text(
+        "async def application(scope, receive, send):\n"
+        "    await receive()\n"
+        "    await send({'type': 'websocket.accept'})\n"
+        "    while 'text' in await receive():\n"
+        "        await send({'type': 'websocket.send', 'text': 'x' * 5_000_000})\n"
+    )
+    port = free_port()
+    with started([*daphne_command("127.0.0.1", port)[:-1], "shots:application"], cwd=tmp_path) as server:
+        wait_until(lambda: psutil.Process(server.pid).net_connections())
+        with connect(f"ws://127.0.0.1:{port}/", max_size=None, proxy=None) as live:
+            live.send("next")
+            assert len(live.recv(60)) == 5_000_000
+            with pytest.raises(ConnectionClosed):
+                live.send(["x" * 500_000] * 3)
+                live.recv(60)
