@@ -26,6 +26,8 @@ class Call(BaseModel):
     status: Literal["ok", "cut", "failed"] = "failed"
     error: Message | None = None
     warnings: list[Message] = []
+    thought: bool = Field(False, description="The model reasoned before it answered.")
+    pictures_dropped: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cached_tokens: int = 0

@@ -16,18 +16,29 @@ class ModelError(ExplainedError):
 
 
 class GatewayError(ModelError):
-    """A fault of the gateway, never of the game. It is `fatal` when a person must act before a retry can work."""
+    """A fault of the gateway, never of the game. It is `fatal` when a person must act before a retry can work.
 
-    def __init__(self, code: str, message: Message, *, fatal: bool = False, retry_after_seconds: float = 0) -> None:
+    `said` is the gateway's own words.
+    """
+
+    def __init__(
+        self, code: str, message: Message, *, fatal: bool = False, retry_after_seconds: float = 0, said: str = ""
+    ) -> None:
         super().__init__(code, message)
         self.fatal = fatal
         self.retry_after_seconds = retry_after_seconds
+        self.said = said
 
 
 class ImagesRefused(GatewayError):
-    def __init__(self, model: str) -> None:
-        message = say("The model {model} does not accept pictures. Give this role a vision model.", model=model)
-        super().__init__("images_refused", message, fatal=True)
+    def __init__(self, model: str, said: str) -> None:
+        message = say(
+            "The model {model} refused a request with pictures. If it cannot see, give this role a vision model. "
+            "The gateway said: {said}",
+            model=model,
+            said=said,
+        )
+        super().__init__("images_refused", message, fatal=True, said=said)
 
 
 class LimitReached(ModelError):

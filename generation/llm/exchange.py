@@ -11,8 +11,10 @@ from typing import Any
 
 from generation.llm.calls import Call, Role
 from generation.llm.errors import GatewayError
+from generation.llm.faults import CUT_FINISHES
 from generation.llm.gateway import Gateway
-from generation.llm.replies import ends_in_a_loop, strip_reasoning, whole_characters
+from generation.llm.prices import cost_dollars
+from generation.llm.replies import ends_in_a_loop, has_reasoning, strip_reasoning, whole_characters
 from generation.llm.request import has_images, text_messages
 from generation.llm.routes import Model
 from generation.llm.stream import Reading
@@ -26,6 +28,8 @@ LOOP_BYTES = 1000
 # Code may rightly repeat itself for a while, as in a tile map.
 CODE_LOOP_BYTES = 6000
 LOOPING = say("it was stopped because it kept repeating itself. Use a more capable model.")
+MAX_REPLY_CHARS = 500_000
+TOO_LONG = say("it is longer than the limit of {limit} characters.", limit=MAX_REPLY_CHARS)
 
 
 @dataclass(frozen=True)
@@ -50,14 +54,16 @@ class Exchange:
         self.started = time.monotonic()
         # A request that met an error before any token is free. One that we gave up on may be billed all the same.
         self.turned_away = False
-        self.looping = False
+        # Why we hung up on a model that was still writing.
+        self.stopped: Message | None = None
 
     def run(self, deadline: float, interrupt: Callable[[], None]) -> None:
         """Read the reply to its end, or raise GatewayError."""
         try:
             self._read(deadline, interrupt)
-            if not self.looping:
+            if not self.stopped:
                 self.reading.end()
+                self._check_length()  # A gateway that does not stream has sent it all at once.
         except GatewayError as error:
             started = self.reading.length or self.reading.usage.prompt
             self.turned_away = not started and error.code not in ("stalled", "deadline")
@@ -77,7 +83,8 @@ class Exchange:
             for data in response:
                 length, now = reading.length, time.monotonic()
                 reading.feed(data)
-                if reading.done:
+                self._check_length()
+                if reading.done or self.stopped:
                     return
                 if reading.length > length:  # Heartbeats are not progress.
                     last_token = now
@@ -86,17 +93,22 @@ class Exchange:
                     last_interrupt = now
                     interrupt()
                     if self._is_looping():
-                        self.looping = True
+                        self.stopped = LOOPING
                         return
-                if on_text and len(reading.content) > shown_length and now - last_shown >= SHOW_EVERY_SECONDS:
-                    last_shown, shown_length = now, len(reading.content)
+                if on_text and reading.content.tell() > shown_length and now - last_shown >= SHOW_EVERY_SECONDS:
+                    last_shown, shown_length = now, reading.content.tell()
                     on_text(self._answer())
+
+    def _check_length(self) -> None:
+        if self.reading.content.tell() > MAX_REPLY_CHARS:
+            self.stopped = TOO_LONG
 
     def _is_looping(self) -> bool:
         """A small model that falls into a loop goes on to its token limit, which can take many minutes."""
         reading = self.reading
         window = CODE_LOOP_BYTES if self.question.role in ("code", "fix") else LOOP_BYTES
-        return not reading.finish_reason and ends_in_a_loop(reading.content or reading.reasoning, window)
+        text = reading.content.getvalue() or reading.reasoning.getvalue()
+        return not reading.finish_reason and ends_in_a_loop(text, window)
 
     def _check_time(self, now: float, deadline: float, *, silent_seconds: float) -> None:
         patience = self.gateway.patience
@@ -117,12 +129,13 @@ class Exchange:
             raise GatewayError("stalled", message)
 
     def _answer(self) -> str:
-        text = whole_characters(self.reading.content).replace("\0", "")
+        text = self.reading.content.getvalue()
+        text = whole_characters(text[:2000] if self.stopped == TOO_LONG else text).replace("\0", "")
         return self.model.hide_key(strip_reasoning(text))
 
     def call(self, error: Message | None = None) -> Call:
         """The record of this exchange, as far as it got."""
-        question, prompt = self.question, self.question.prompt
+        question, prompt, reading = self.question, self.question.prompt, self.reading
         call = Call(
             role=question.role,
             model=self.model.name,
@@ -131,26 +144,26 @@ class Exchange:
             key=question.key,
             request=text_messages(prompt),
             reply=self._answer(),
-            status="failed" if error else "cut" if self.looping or self.reading.finish_reason == "length" else "ok",
-            error=LOOPING if self.looping else error,
+            status="failed" if error else "cut" if self.stopped or reading.finish_reason in CUT_FINISHES else "ok",
+            error=self.stopped or error,
+            thought=reading.thinking_billed or bool(reading.reasoning.tell()) or has_reasoning(reading.content.getvalue()),
             duration_ms=round((time.monotonic() - self.started) * 1000),
         )
-        if not self.turned_away:
-            self._count(call)
-        elif self.gateway.price(self.model, 0):
+        if self.turned_away:
             call.cost_dollars = 0
+        else:
+            self._count(call)
         if has_images(self.body):
             call.request[1]["content"] += "".join(f"\n[picture, {len(image)} bytes]" for image in prompt.images)
         elif prompt.images:
-            call.warnings.append(
-                say("{model} does not accept pictures, so it was asked without them.", model=call.model)
-            )
+            call.pictures_dropped = True
+            call.warnings.append(say("{model} refused the pictures, so it was asked without them.", model=call.model))
         return call
 
     def _count(self, call: Call) -> None:
         reported = self.reading.usage
         expected = estimate_tokens("".join(message["content"] for message in call.request))
-        written = estimate_tokens(self.reading.reasoning + self.reading.content)
+        written = estimate_tokens(self.reading.reasoning.getvalue() + self.reading.content.getvalue())
         usage = replace(reported, prompt=reported.prompt or expected, completion=reported.completion or written)
         call.prompt_tokens, call.completion_tokens, call.cached_tokens = usage.prompt, usage.completion, usage.cached
         call.tokens_estimated = usage != reported
@@ -166,8 +179,7 @@ class Exchange:
                     sent=expected,
                 )
             )
-        if price := self.gateway.price(self.model, usage.prompt):
-            call.cost_dollars = price.dollars(usage)
+        call.cost_dollars = cost_dollars(usage, self.gateway.price(self.model, usage.prompt))
 
 
 def estimate_tokens(text: str) -> int:

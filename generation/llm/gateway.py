@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from generation.llm.prices import Price, published_price
-from generation.llm.request import Habits
+from generation.llm.request import Dialect
 from generation.llm.routes import Model, ModelsFile, Routes, read_models_file
 
 PRICE_LIST_KEPT_SECONDS = 600
@@ -29,12 +29,14 @@ class Gateway:
     def __init__(self, routes: Routes, patience: Patience) -> None:
         self.routes = routes
         self.patience = patience
-        self._habits: dict[str, Habits] = {}
+        # What worked, by model, and the models whose replies need the raised limit.
+        self.dialects: dict[str, Dialect] = {}
+        self.needing_room: set[str] = set()
         self._price_lists: dict[str, tuple[float, Any, Any]] = {}
         self._fetching = threading.Lock()
 
-    def habits(self, model: Model) -> Habits:
-        return self._habits.setdefault(model.name, Habits(most_tokens=model.max_tokens))
+    def dialect(self, model: Model) -> Dialect:
+        return self.dialects.get(model.name, Dialect())
 
     def price(self, model: Model, prompt_tokens: int) -> Price | None:
         """The models file's price, else the one that the gateway publishes, else None."""

@@ -6,13 +6,13 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from generation.llm.calls import Call, Limits, Role, Spend, total_spend
 from generation.llm.errors import GatewayError, ImagesRefused, UnreadableReply
 from generation.llm.exchange import INTERRUPT_EVERY_SECONDS, Exchange, Question
-from generation.llm.faults import Refusal
 from generation.llm.gateway import Gateway
 from generation.llm.replies import Schema, read_json
 from generation.prompts import Prompt, render
@@ -25,6 +25,9 @@ OTHER_TOKENS = 8_192
 # A cut reply is paid for, so the limit is raised once and by a lot.
 RAISE_FACTOR = 4
 LONGEST_RETRY_AFTER_SECONDS = 120
+REFUSALS = ("refused", "prompt_too_long")
+# Providers turn pictures down in any words and under any status.
+MAYBE_ABOUT_PICTURES = (*REFUSALS, "wrong_address", "server_error")
 
 OnText = Callable[[str], None]
 
@@ -65,12 +68,18 @@ class Models:
     def ask(self, role: Role, prompt: Prompt, *, on_text: OnText | None = None, as_json: bool = False) -> Call:
         """Get a whole reply. `on_text` is given all of the answer so far, and starts over after a retry."""
         question = Question(role, self.gateway.routes.model_for(role, self.choice), prompt, as_json, on_text)
-        habits = self.gateway.habits(question.model)
-        max_tokens = CODE_TOKENS if role in ("code", "fix") else OTHER_TOKENS
-        call = self._reuse(question) or self._answer(question, max_tokens)
-        can_raise = habits.token_limit(max_tokens * RAISE_FACTOR) != habits.token_limit(max_tokens)
-        if call.status == "cut" and can_raise and not call.error:
-            call = self._reuse(question) or self._answer(question, max_tokens * RAISE_FACTOR)
+        model, gateway = question.model, self.gateway
+        usual = CODE_TOKENS if role in ("code", "fix") else OTHER_TOKENS
+        most = model.max_tokens or usual * RAISE_FACTOR
+        first = most if model.max_tokens or model.name in gateway.needing_room else usual
+        call = self._reuse(question) or self._answer(question, first)
+        dialect = gateway.dialect(model)
+        ask_again = call.status == "cut" and not call.error and dialect.token_limit(most) != dialect.token_limit(first)
+        if ask_again:
+            call = self._reuse(question) or self._answer(question, most)
+        # Thinking counts against the limit.
+        if call.thought or (ask_again and call.status == "ok"):
+            gateway.needing_room.add(model.name)
         if call.status == "cut":
             problem = say("it was cut off at the model's limit, after {tokens} tokens.", tokens=call.completion_tokens)
             raise UnreadableReply(call.error or problem)
@@ -102,20 +111,42 @@ class Models:
             return call
 
     def _answer(self, question: Question, max_tokens: int) -> Call:
-        patience, habits = self.gateway.patience, self.gateway.habits(question.model)
+        """Ask, and after a refusal try the one change that could help. A change of dialect that worked is kept.
+
+        Leaving out the pictures is never kept: one bad picture must not blind the reviews that follow it.
+        """
+        model, prompt = question.model, question.prompt
         # The clock starts with the first request, since the wait for a turn is no fault of the model.
-        deadline = cache(lambda: time.monotonic() + patience.deadline_seconds)
-        retries = adjustments = 0
+        deadline = cache(lambda: time.monotonic() + self.gateway.patience.deadline_seconds)
+        dialect, pictures = self.gateway.dialect(model), bool(prompt.images)
+        changes_left = 5
         while True:
-            if question.prompt.images and question.prompt.images_required and not habits.images:
-                raise ImagesRefused(question.model.name)
-            body = habits.body(question.model.name, question.prompt, max_tokens=max_tokens, as_json=question.as_json)
+            body = dialect.body(model, prompt, max_tokens=max_tokens, as_json=question.as_json, pictures=pictures)
+            try:
+                call = self._send_with_retries(question, body, deadline)
+            except GatewayError as error:
+                changes_left -= 1
+                if error.code not in MAYBE_ABOUT_PICTURES or changes_left < 0:
+                    raise
+                if error.code in REFUSALS and (other := dialect.without_named_parameter(body, error)):
+                    dialect = other
+                elif pictures and not prompt.images_required:
+                    pictures = False
+                elif error.code == "refused" and "response_format" in body:
+                    dialect = replace(dialect, json_mode=False)
+                elif pictures and error.code == "refused":
+                    raise ImagesRefused(model.name, error.said) from None
+                else:
+                    raise
+            else:
+                self.gateway.dialects[model.name] = dialect
+                return call
+
+    def _send_with_retries(self, question: Question, body: dict[str, Any], deadline: Callable[[], float]) -> Call:
+        patience, retries = self.gateway.patience, 0
+        while True:
             try:
                 return self._send(question, body, deadline)
-            except Refusal as refusal:
-                adjustments += 1
-                if adjustments > 4 or not habits.adjust(body, refusal.said):
-                    raise
             except GatewayError as error:
                 limited = error.code == "rate_limited"
                 pauses = patience.rate_limit_pauses_seconds if limited else patience.retry_pauses_seconds

@@ -1,4 +1,4 @@
-"""What a call costs: from the models file, or from a new-api gateway's published price list."""
+"""What a call costs: from a new-api gateway's price list, from the reply itself, or from the models file."""
 
 import re
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ class Usage:
     cached: int = 0
     cache_write: int = 0
     image: int = 0
+    # What the gateway says that the call cost.
+    dollars: float | None = None
 
 
 class Price(BaseModel):
@@ -58,6 +60,13 @@ class QuotaPrice(Price):
     def dollars(self, usage: Usage) -> float:
         quota = super().dollars(usage) * self.quota_per_dollar
         return (max(1, int(quota + 0.5)) if quota else 0) / self.quota_per_dollar
+
+
+def cost_dollars(usage: Usage, price: Price | None) -> float | None:
+    """new-api passes on what its upstream charged, but bills by its own list."""
+    if price and (usage.dollars is None or isinstance(price, QuotaPrice)):
+        return price.dollars(usage)
+    return usage.dollars
 
 
 class PricingRow(BaseModel):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect
 from typing import Any, TypeVar
 
 import json_repair
@@ -23,11 +24,16 @@ def strip_reasoning(text: str) -> str:
     """Drop the reasoning that leads a reply. Reasoning that never ends leaves nothing; tags inside code stay."""
     if opening := OPENING_TAG.match(text):
         return text.partition(f"</{opening[1]}>")[2].strip()
+    fences = [fence.start() for fence in FENCE.finditer(text)]
     for closing in LONE_CLOSING_TAG.finditer(text):
-        inside_a_fence = len(FENCE.findall(text, 0, closing.start())) % 2
+        inside_a_fence = bisect(fences, closing.start()) % 2
         if not inside_a_fence:
             return text[closing.end() :].strip()
     return text.strip()
+
+
+def has_reasoning(text: str) -> bool:
+    return strip_reasoning(text) != text.strip()
 
 
 def parse_json(text: str) -> dict[str, Any]:

@@ -1,63 +1,62 @@
-"""The body of a chat request, fitted to what each model has been seen to accept."""
+"""The body of a chat request, and the changes to it that may get past a refusal."""
 
 import base64
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PIL import Image
 
-from generation.llm.faults import TOO_LONG
+from generation.llm.errors import GatewayError
+from generation.llm.routes import Model
 from generation.prompts import Prompt
 
-LIMIT_WORDS = re.compile(r"max[_ ]?(completion_|new_|output_?)?tokens|in the completion", re.IGNORECASE)
+LIMIT_WORDS = re.compile(r"max[_ ]?(completion_|new_|output_?)?tokens|in the completion|output tokens", re.IGNORECASE)
 JSON_WORDS = re.compile(r"response_format|json[_ ](object|mode)", re.IGNORECASE)
-IMAGE_WORDS = re.compile(r"image|vision|multi-?modal|content.{0,30}string|图片", re.IGNORECASE)
+# Qwen refuses a picture with a side of 10 px or less, or 200 times as long as it is wide.
+SHORTEST_SIDE = 32
+LONGEST_RATIO = 100
 
 
-@dataclass
-class Habits:
-    """What a model accepts. It starts hopeful and learns from refusals."""
+@dataclass(frozen=True)
+class Dialect:
+    """The parameters that a model takes. With no `limit_name`, the server chooses the reply's limit."""
 
     json_mode: bool = True
-    images: bool = True
     limit_name: str = "max_tokens"
     most_tokens: int | None = None
-
-    def adjust(self, body: dict[str, Any], said: str) -> bool:
-        """Learn from the refusal of this body. False if it names nothing that can be changed."""
-        limit = body.get("max_tokens") or body.get("max_completion_tokens")
-        if "response_format" in body and JSON_WORDS.search(said):
-            self.json_mode = False
-        elif "max_tokens" in body and "max_completion_tokens" in said and "support" in said:
-            self.limit_name = "max_completion_tokens"
-        elif limit and LIMIT_WORDS.search(said):
-            ceilings = [int(number) for number in re.findall(r"\d+", said) if 1000 <= int(number) < limit]
-            if ceilings and not TOO_LONG.search(said):
-                self.most_tokens = max(ceilings)
-            else:
-                self.limit_name = ""
-        elif has_images(body) and IMAGE_WORDS.search(said):
-            self.images = False
-        else:
-            return False
-        return True
 
     def token_limit(self, wanted: int) -> int | None:
         return min(wanted, self.most_tokens or wanted) if self.limit_name else None
 
-    def body(self, model: str, prompt: Prompt, *, max_tokens: int, as_json: bool) -> dict[str, Any]:
+    def body(self, model: Model, prompt: Prompt, *, max_tokens: int, as_json: bool, pictures: bool) -> dict[str, Any]:
         messages: list[dict[str, Any]] = list(text_messages(prompt))
-        if prompt.images and self.images:
-            pictures = [{"type": "image_url", "image_url": {"url": _data_url(image)}} for image in prompt.images]
-            messages[1] = {"role": "user", "content": [{"type": "text", "text": prompt.request}, *pictures]}
-        body = {"model": model, "messages": messages, "stream": True, "stream_options": {"include_usage": True}}
+        if pictures:
+            parts = [{"type": "image_url", "image_url": {"url": _data_url(image)}} for image in prompt.images]
+            messages[1] = {"role": "user", "content": [{"type": "text", "text": prompt.request}, *parts]}
+        body = {"model": model.name, "messages": messages, "stream": True, "stream_options": {"include_usage": True}}
         if limit := self.token_limit(max_tokens):
             body[self.limit_name] = limit
         if as_json and self.json_mode:
             body["response_format"] = {"type": "json_object"}
         return body
+
+    def without_named_parameter(self, body: dict[str, Any], refusal: GatewayError) -> "Dialect | None":
+        """The dialect that avoids the parameter which the refusal names, by its name or its value."""
+        said, limit = refusal.said, body.get(self.limit_name)
+        numbers = [int(number) for number in re.findall(r"\d{4,9}", said)]
+        if "response_format" in body and JSON_WORDS.search(said):
+            return replace(self, json_mode=False)
+        if "max_tokens" in body and "max_completion_tokens" in said and "support" in said:
+            return replace(self, limit_name="max_completion_tokens")
+        if not (limit and (LIMIT_WORDS.search(said) or limit in numbers)):
+            return None
+        ceilings = [number for number in numbers if 2000 <= number < limit]
+        if ceilings and refusal.code != "prompt_too_long":
+            return replace(self, most_tokens=max(ceilings))
+        # How much room a prompt leaves only the server knows, and with no limit it gives all of it.
+        return replace(self, limit_name="")
 
 
 def text_messages(prompt: Prompt) -> list[dict[str, str]]:
@@ -73,4 +72,9 @@ def has_images(body: dict[str, Any]) -> bool:
 
 def _data_url(image: bytes) -> str:
     with Image.open(io.BytesIO(image)) as picture:
-        return f"data:{picture.get_format_mimetype()};base64,{base64.b64encode(image).decode()}"
+        kind, least = picture.get_format_mimetype(), max(SHORTEST_SIDE, max(picture.size) // LONGEST_RATIO)
+        if min(picture.size) < least:
+            padded = picture.convert("RGBA").crop((0, 0, max(picture.width, least), max(picture.height, least)))
+            padded.save(file := io.BytesIO(), "PNG")
+            kind, image = "image/png", file.getvalue()
+    return f"data:{kind};base64,{base64.b64encode(image).decode()}"

@@ -1,10 +1,12 @@
 """Putting a reply together from the bytes of a stream. The SDK's own reader drops `error:` lines and heartbeats."""
 
+import io
 import json
+import math
 from typing import Any
 
 from generation.llm.errors import GatewayError
-from generation.llm.faults import fault, fault_in_chunk, wrong_address
+from generation.llm.faults import broken_stream, fault, fault_in_chunk, fault_in_finish, wrong_address
 from generation.llm.prices import Usage
 from generation.llm.routes import Model
 from harness.messages import say
@@ -18,28 +20,31 @@ class Reading:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.content = ""
-        self.reasoning = ""
+        self.content = io.StringIO()
+        self.reasoning = io.StringIO()
         self.finish_reason = ""
         self.usage = Usage()
+        self.thinking_billed = False
         self.done = False
         self._size = 0
-        self._unfinished_line = b""
+        self._unfinished_line = bytearray()
         self._other_lines: list[str] = []
 
     @property
     def length(self) -> int:
-        return len(self.content) + len(self.reasoning)
+        return self.content.tell() + self.reasoning.tell()
 
     def feed(self, data: bytes) -> None:
         self._size += len(data)
         if self._size > MAX_STREAM_BYTES:
             message = say("The gateway sent more than 64 MB for one reply of {model}.", model=self.model.name)
             raise GatewayError("endless_stream", message, fatal=True)
-        # Split as bytes: a character may span two reads, and str.splitlines would also break at U+2028.
-        *lines, self._unfinished_line = (self._unfinished_line + data).split(b"\n")
-        for line in lines:
-            self._read_line(line.decode(errors="replace").strip())
+        self._unfinished_line += data
+        if b"\n" in data:
+            # Split as bytes: a character may span two reads, and str.splitlines would also break at U+2028.
+            *lines, self._unfinished_line = self._unfinished_line.split(b"\n")
+            for line in lines:
+                self._read_line(line.decode(errors="replace").strip())
 
     def end(self) -> None:
         """Read what is left once the response is over."""
@@ -52,12 +57,8 @@ class Reading:
         self.check_finish()
 
     def check_finish(self) -> None:
-        """Raise unless the model itself finished the reply. `[DONE]` is no proof: new-api adds it to broken streams."""
-        if self.finish_reason == "content_filter":
-            message = say("The content filter of {model} stopped the reply. Reword the idea.", model=self.model.name)
-            raise GatewayError("filtered", message, fatal=True)
-        if self.finish_reason in ("", "error", "abort", "network_error", "insufficient_system_resource"):
-            raise self._broken()
+        if error := fault_in_finish(self.model, self.finish_reason):
+            raise error
 
     def _read_line(self, line: str) -> None:
         name, _, value = line.partition(":")
@@ -79,23 +80,35 @@ class Reading:
             self._read_usage(chunk.get("usage") or {})
             for choice in (chunk.get("choices") or [])[:1]:
                 # MiniMax repeats the whole reply as `message` in its last chunk.
-                part = choice.get("delta") or ({} if self.content else choice.get("message")) or {}
-                self.content += part.get("content") or ""
-                self.reasoning += part.get("reasoning_content") or part.get("reasoning") or ""
-                self.finish_reason = choice.get("finish_reason") or self.finish_reason
-        except (ValueError, TypeError, AttributeError, LookupError):
-            raise self._broken() from None
+                part = choice.get("delta") or ({} if self.content.tell() else choice.get("message")) or {}
+                self.content.write(part.get("content") or "")
+                self.reasoning.write(part.get("reasoning_content") or part.get("reasoning") or "")
+                self.finish_reason = (choice.get("finish_reason") or self.finish_reason).lower()
+        except (ValueError, TypeError, AttributeError, LookupError, OverflowError, RecursionError):
+            raise broken_stream(self.model) from None
 
     def _read_usage(self, usage: dict[str, Any]) -> None:
-        details = usage.get("prompt_tokens_details") or {}
+        details, last = usage.get("prompt_tokens_details") or {}, self.usage
+        prompt = int(usage.get("prompt_tokens") or last.prompt)
+        completion = int(usage.get("completion_tokens") or last.completion)
+        # Gemini bills its thinking, but counts it in the total only.
+        unlisted = max(0, int(usage.get("total_tokens") or 0) - prompt - completion) if prompt else 0
+        self.thinking_billed |= bool(unlisted or (usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
+        dollars = _reported_dollars(usage)
         self.usage = Usage(
-            prompt=int(usage.get("prompt_tokens") or self.usage.prompt),
-            completion=int(usage.get("completion_tokens") or self.usage.completion),
-            cached=int(details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or self.usage.cached),
-            cache_write=int(details.get("cached_creation_tokens") or self.usage.cache_write),
-            image=int(details.get("image_tokens") or self.usage.image),
+            prompt=prompt,
+            completion=completion + unlisted,
+            cached=int(details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or last.cached),
+            cache_write=int(details.get("cached_creation_tokens") or last.cache_write),
+            image=int(details.get("image_tokens") or last.image),
+            dollars=last.dollars if dollars is None else dollars,
         )
 
-    def _broken(self) -> GatewayError:
-        message = say("The reply of {model} broke off before its end. Try again later.", model=self.model.name)
-        return GatewayError("broken_stream", message)
+
+def _reported_dollars(usage: dict[str, Any]) -> float | None:
+    """OpenRouter's `cost`. With a key of the user's own it is only a fee, and the provider bills the rest."""
+    cost = usage.get("cost")
+    if not isinstance(cost, int | float) or not 0 <= cost < math.inf:
+        return None
+    upstream = (usage.get("cost_details") or {}).get("upstream_inference_cost") if usage.get("is_byok") else 0
+    return cost + (upstream or 0)

@@ -87,7 +87,7 @@ async def _post(
     create = client.chat.completions.with_streaming_response.create
     # The SDK's exceptions hold the request and the gateway's words, so they are kept out of tracebacks.
     try:
-        async with client, create(**body, extra_headers=extra_headers) as response:
+        async with client, create(**body, extra_body=model.extra_body, extra_headers=extra_headers) as response:
             async for data in response.iter_bytes():
                 arrived.put(data)
     except openai.APIStatusError as error:
