@@ -146,7 +146,9 @@ class Exchange:
             reply=self._answer(),
             status="failed" if error else "cut" if self.stopped or reading.finish_reason in CUT_FINISHES else "ok",
             error=self.stopped or error,
-            thought=reading.thinking_billed or bool(reading.reasoning.tell()) or has_reasoning(reading.content.getvalue()),
+            thought=reading.thinking_billed
+            or bool(reading.reasoning.tell())
+            or has_reasoning(reading.content.getvalue()),
             duration_ms=round((time.monotonic() - self.started) * 1000),
         )
         if self.turned_away:

@@ -17,8 +17,8 @@ NO_CREDIT = re.compile(
 THROTTLE = re.compile(r"token-limit|rate[-_ ]limit|per[-_ ]?minute|\b[TR]PM\b|retry in \d|限流", re.IGNORECASE)
 BAD_KEY = re.compile(r"invalid[_ ]api[_ ]key|api key not valid|authentication_error|无效的令牌", re.IGNORECASE)
 NO_MODEL = re.compile(
-    r"model_not_found|model.{0,80}(not found|not exist)|supported (api )?model names|(invalid|unknown|not a valid) model"
-    r"|no endpoints found for|无可用渠道|模型不存在",
+    r"model_not_found|model.{0,80}(not found|not exist)|supported (api )?model names"
+    r"|(invalid|unknown|not a valid) model|no endpoints found for|无可用渠道|模型不存在",
     re.IGNORECASE,
 )
 FILTERED = re.compile(

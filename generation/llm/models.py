@@ -118,8 +118,8 @@ class Models:
         model, prompt = question.model, question.prompt
         # The clock starts with the first request, since the wait for a turn is no fault of the model.
         deadline = cache(lambda: time.monotonic() + self.gateway.patience.deadline_seconds)
-        dialect, pictures = self.gateway.dialect(model), bool(prompt.images)
-        changes_left = 5
+        dialect = known = self.gateway.dialect(model)
+        pictures, changes_left = bool(prompt.images), 5
         while True:
             body = dialect.body(model, prompt, max_tokens=max_tokens, as_json=question.as_json, pictures=pictures)
             try:
@@ -139,7 +139,8 @@ class Models:
                 else:
                     raise
             else:
-                self.gateway.dialects[model.name] = dialect
+                if dialect != known:
+                    self.gateway.dialects[model.name] = dialect
                 return call
 
     def _send_with_retries(self, question: Question, body: dict[str, Any], deadline: Callable[[], float]) -> Call:

@@ -18,6 +18,8 @@ OPENING_TAG = re.compile(r"\s*<(think|thinking)>")
 LONE_CLOSING_TAG = re.compile(r"""(?<!["'`])</think(?:ing)?>(?=[ \t]*(?:\r?\n|\{|```|\Z))""")
 FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
 JSON_BLOCK = re.compile(r"^[ \t]*```(?:json)?[ \t]*\r?\n(\s*\{.*?)^[ \t]*```", re.MULTILINE | re.DOTALL | re.IGNORECASE)
+# json-repair's time can grow with the square of the length.
+LONGEST_MENDED = 12_000
 
 
 def strip_reasoning(text: str) -> str:
@@ -83,6 +85,8 @@ def _well_formed(value: dict[str, Any]) -> dict[str, Any]:
 
 
 def _mend(source: str) -> dict[str, Any] | None:
+    if len(source) > LONGEST_MENDED:
+        return None
     # json-repair would close an unfinished list, and so turn half of the findings into all of them.
     if source.count("{") != source.count("}") or source.count("[") != source.count("]"):
         return None

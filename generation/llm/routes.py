@@ -9,7 +9,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import yaml
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, JsonValue, PositiveInt, ValidationError, field_validator
 from rapidfuzz import process, utils
 
 from generation.llm.calls import Role
@@ -32,6 +32,14 @@ class ModelEntry(BaseModel):
     max_tokens: PositiveInt | None = None
     price: Price | None = None
     group: str = "default"
+    extra_body: dict[str, JsonValue] = {}
+
+    @field_validator("extra_body")
+    @classmethod
+    def _leaves_the_request_alone(cls, fields: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if own := sorted(fields.keys() & {"model", "messages", "stream", "stream_options"}):
+            raise ValueError(f"{', '.join(own)} cannot be set here")
+        return fields
 
 
 class ModelsFile(BaseModel):
@@ -53,6 +61,7 @@ class Model:
     max_tokens: int | None = None
     price: Price | None = None
     group: str = "default"
+    extra_body: dict[str, JsonValue] = field(default_factory=dict)
 
     def hide_key(self, text: str) -> str:
         """Gateways quote the key in their errors, whole or with its middle starred out."""
@@ -116,7 +125,7 @@ class Routes:
             api_key = self._api_key if base_url == self._base_url.strip().rstrip("/") else ""
         if not re.fullmatch(r"[!-~]*", api_key.strip()):
             raise ModelSetupError(say("The API key for {model} has a space or a non-ASCII character.", model=name))
-        return Model(name, base_url, api_key.strip(), entry.max_tokens, entry.price, entry.group)
+        return Model(name, base_url, api_key.strip(), entry.max_tokens, entry.price, entry.group, entry.extra_body)
 
 
 def _check_spelling(file: ModelsFile, in_use: Sequence[str]) -> None:

@@ -1,40 +1,23 @@
-"""Takes a project's files out of a model's reply."""
+"""Takes a project's files out of a model's reply. Time and memory grow in step with its length."""
 
 import re
-import textwrap
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 
-from generation.replies.fences import Block, find_blocks
+from generation.replies.dialects import has_entities_in_code, without_entities, without_types
+from generation.replies.listing import hide_urls
+from generation.replies.names import title_name
+from generation.replies.omissions import left_out
+from generation.replies.parts import Part, find_parts
+from generation.replies.patches import PatchError, apply_patch, is_patch
 from generation.replies.scripts import comments, has_syntax_error
-from harness.project.files import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files
+from harness.project.files import SPEC_FILE, Files
 from harness.project.scan import exported_names
 
-NAME = r"(?:[\w.-]+/)*(?P<name>play-spec\.json|[A-Za-z0-9_][A-Za-z0-9_.-]{0,80}\.js)(?![A-Za-z0-9])"
-LABEL = r"(?:(?:(?:updated|fixed|new)\s+)?(?:file(?:name)?|文件名?)\s*\d*\s*[:：]?|updated|fixed|\d+[.、)])?"
-ANY_NAME = re.compile(NAME, re.ASCII)
-HEADING = re.compile(rf"\W*{LABEL}\W*{NAME}", re.IGNORECASE)
-HEADER_COMMENT = re.compile(rf"(?://|/\*)\W*{LABEL}\W*{NAME}(?:\W*|\s*[-–—:：(（].*)", re.IGNORECASE)
-CODE_LANGUAGES = ("", "js", "javascript", "mjs", "jsx", "json", "jsonc", "gatespec")
-TELLTALES = (
-    ("game-logic.js", r"export\s+default\s+(function\s+)?createGame"),
-    (BOT_FILE, r"export\s+default\s+(function\s+)?bot\b"),
-    ("assets.js", r"export\s+const\s+IMAGE_FILES"),
-    (SPEC_FILE, r'\A\s*\{[\s\S]*"(driver|assertAfterPlay)"'),
-)
-LIKENESSES = (
-    ("render.js", r"export\s+(default\s+)?(function|const)\s+(render|draw)"),
-    ("core.js", r"\A(?![\s\S]*(\bfunction\b|=>))[\s\S]*export\s+const\s+[A-Z]"),
-)
-PARTS = r"(code|file|functions?|methods?|logic|constants|imports|implementation|helpers)"
-LEFT_OUT = re.compile(
-    rf"^\W*(\.\.\.|…)\W*$|^\W*(\.\.\.|…).*({PARTS}|rest|same|unchanged|existing|不变|其余|其他)"
-    rf"|\b(rest|remainder) of (the |your )?{PARTS}\b|^\W*(existing|previous|other|remaining|original) {PARTS}\b"
-    rf"|\b{PARTS} (\w+ )?(unchanged|omitted|the same)\b|^\W*(same as before|unchanged|no changes?( needed)?)\W*$"
-    r"|(其余|其他|原有|现有)的?(代码|函数|部分|常量)|(代码|函数)(保持)?不变|此处省略|^\W*(省略|同上|保持不变)\W*$",
-    re.IGNORECASE,
-)
-BARE_DOTS = re.compile(r"^\s*(\.\.\.|…)\s*$", re.MULTILINE)
+MAX_PARTS = 150
+BARE_DOTS = re.compile(r"^[ \t]*+(\.\.\.|…)[ \t]*+$", re.MULTILINE)
+NOT_TALK = re.compile(r"\s*+(?:```|~~~|<|@@|--- |diff |[{\[]|import |export )")
 
 
 @dataclass
@@ -46,77 +29,100 @@ class Extraction:
 
 
 def extract_files(reply: str, old: Files) -> Extraction:
-    """Of several blocks for one file, the last whole one counts. `old` tells a fragment from a file."""
-    blocks = find_blocks(reply) or [Block("", "", [], reply.split("\n"), closed=True)]
-    found = Extraction(explanation=explanation(blocks[0]))
-    for block in blocks:
-        for name, text in named_parts(block, old):
-            if says_unchanged(text):
-                continue
-            if fault := incompleteness(name, text, old.get(name, ""), block.closed):
-                found.incomplete[name] = fault
-            else:
+    """Of several texts for one file, the last whole one counts. Edits apply to `old`, all of a file's or none."""
+    found = Extraction(explanation=explanation(reply))
+    parts = list(islice(find_parts(reply, old), MAX_PARTS + 1))
+    if len(parts) > MAX_PARTS:
+        found.incomplete = {part.name: f"the reply has more than {MAX_PARTS} blocks" for part in parts if part.name}
+        return found
+    escaped = [has_entities_in_code(part.text) for part in parts]
+    shown = {name: hide_urls(text) for name, text in old.items()}
+    by_name: dict[str, list[Part]] = {}
+    for part, in_code in zip(parts, escaped, strict=True):
+        # In a reply that was escaped, so was a file whose only brackets are in a picture's string.
+        if in_code or (any(escaped) and "<" not in part.text):
+            part.text = without_entities(part.text)
+        if name := part.name or patched_file(part.text, shown):
+            by_name.setdefault(name, []).append(part)
+    for name, its_parts in by_name.items():
+        try:
+            if text := new_text(name, its_parts, shown.get(name, "")):
                 found.files[name] = text
-    found.incomplete = {name: fault for name, fault in found.incomplete.items() if name not in found.files}
+        except (Incomplete, PatchError) as error:
+            found.incomplete[name] = str(error)
     return found
 
 
-def explanation(first: Block) -> str:
-    return " ".join(line.strip() for line in first.lead if line.strip() and not is_title(line))[:600]
+class Incomplete(Exception):
+    """Says, for the model, why a text is not a whole file."""
 
 
-def is_title(line: str) -> bool:
-    return bool(HEADING.match(line)) and len(line.split()) <= 4
+def explanation(reply: str) -> str:
+    talk = takewhile(lambda line: not NOT_TALK.match(line) and not title_name(line), reply[:5000].splitlines())
+    return " ".join(" ".join(talk).split())[:600]
 
 
-def named_parts(block: Block, old: Files) -> Iterator[tuple[str, str]]:
-    """One block may hold several files, each under a comment that names it."""
-    labelled = ANY_NAME.search(block.info)
-    if not labelled and re.split(r"\W", block.info.lower())[0] not in CODE_LANGUAGES:
-        return
-    lines = textwrap.dedent(block.text).strip().split("\n")
-    headers = {at: header["name"] for at, line in enumerate(lines) if (header := HEADER_COMMENT.fullmatch(line))}
-    if 0 in headers or (headers and not block.mark):
-        for start, end in zip(headers, [*list(headers)[1:], len(lines)], strict=True):
-            yield headers[start], "\n".join(lines[start + 1 : end]).strip() + "\n"
-        return
-    text = "\n".join(lines) + "\n"
-    if name := labelled["name"] if labelled else guess_name(block.lead, text, old):
-        yield name, text
+def patched_file(patch: str, files: Files) -> str | None:
+    """The one file that edits with no name fit."""
+    fitting = []
+    for name, text in files.items():
+        with suppress(PatchError):
+            apply_patch(text, patch)
+            fitting.append(name)
+    return fitting[0] if len(fitting) == 1 else None
 
 
-def guess_name(lead: list[str], text: str, old: Files) -> str | None:
-    """From the surest sign to the weakest."""
-    near = [line for line in reversed(lead) if line.strip()][:3]
-    known = {*REQUIRED_FILES, BOT_FILE, *old}
-    mentioned = known.intersection(ANY_NAME.findall(near[0])) if near else set()
-    guesses = (
-        *(heading["name"] for line in near if is_title(line) and (heading := HEADING.match(line))),
-        *(name for name, pattern in TELLTALES if re.search(pattern, text)),
-        *(heading["name"] for line in near if (heading := HEADING.match(line)) and "export" in text),
-        *(mentioned if len(mentioned) == 1 and "export" in text else ()),
-        *(name for name, pattern in LIKENESSES if re.search(pattern, text)),
-    )
-    return next(iter(guesses), None)
+def new_text(name: str, parts: list[Part], old: str) -> str | None:
+    """None if the reply only says that the file is unchanged."""
+    fault = None
+    for at, part in reversed(list(enumerate(parts))):
+        if is_patch(part.text) or says_unchanged(part.text):
+            continue
+        try:
+            whole = checked(name, part.text, old, closed=part.closed)
+        except Incomplete as error:
+            fault = fault or error
+            continue
+        # A diff after the whole file is a correction if it applies, and otherwise shows what was changed.
+        with suppress(PatchError, Incomplete):
+            return patched(name, whole, parts[at + 1 :], repeats=True) or whole
+        return whole
+    # A fragment beside edits only quotes the code that they are about.
+    if (text := patched(name, old, parts)) or not fault:
+        return text
+    raise fault
+
+
+def patched(name: str, old: str, parts: list[Part], *, repeats: bool = False) -> str | None:
+    text = old
+    for part in parts:
+        if is_patch(part.text):
+            text = apply_patch(text, part.text, skip_done=repeats)
+    return checked(name, text, old, closed=True) if text is not old else None
 
 
 def says_unchanged(text: str) -> bool:
     """A block that is nothing but a comment, such as "// no changes"."""
-    return "".join(text.split()) == "".join("".join(comments(text)).split())
+    return text.lstrip()[:1] in "/" and "".join(text.split()) == "".join("".join(comments(text)).split())
 
 
-def incompleteness(name: str, text: str, old: str, closed: bool) -> str | None:
+def checked(name: str, text: str, old: str, *, closed: bool) -> str:
+    """The text as JavaScript. Raises Incomplete unless it is the whole file."""
     if name == SPEC_FILE:
-        return None
-    if not closed and has_syntax_error(text):
-        return "it is cut off before its end"
-    if has_syntax_error(text) and BARE_DOTS.search(text):
-        return 'it has "..." in place of code'
-    if marks := [comment for comment in comments(text) if LEFT_OUT.search(comment) and comment not in old]:
-        return f"it leaves code out ({marks[0][:80]})"
-    exports = exported_names(text)
-    if not exports and not has_syntax_error(text):
-        return "it exports nothing, so it is only a fragment"
-    if len(text) < len(old) / 2 and exports < (before := exported_names(old)):
-        return f"it is only a part of the file, and lacks {', '.join(sorted(before - exports)[:8])}"
-    return None
+        return text
+    broken = has_syntax_error(text)
+    if broken and (plain := without_types(text)):
+        text, broken = plain, False
+    if broken and not closed:
+        raise Incomplete("it is cut off before its end")
+    if broken and BARE_DOTS.search(text):
+        raise Incomplete('it has "..." in place of code')
+    if not broken and not exported_names(text):
+        raise Incomplete("it exports nothing, so it is only a fragment")
+    if comment := left_out(old, text):
+        raise Incomplete(
+            f"it leaves code out ({comment[:80]}). To remove code on purpose, leave no comment in its place"
+        )
+    if len(text) < len(old) / 2 and (exports := exported_names(text)) < (before := exported_names(old)):
+        raise Incomplete(f"it is only a part of the file, and lacks {', '.join(sorted(before - exports)[:8])}")
+    return text

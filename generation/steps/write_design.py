@@ -23,7 +23,10 @@ from harness.project.files import SPEC_FILE
 from harness.project.spec import SpecError, parse_spec
 from harness.verdict import Record
 
-GATESPEC_START = re.compile(r"^.*(?:```|~~~|gatespec).*\s*\{|^\s*\{", re.MULTILINE | re.IGNORECASE)
+GATESPEC_START = re.compile(
+    r"^(?=.*(?:```|~~~|gatespec))(?:[^{\n]*+\{|.*+\n[ \t]*+\{)|^[ \t]*+\{", re.MULTILINE | re.IGNORECASE
+)
+BEFORE_GATESPEC = re.compile(r"#++ *+gatespec|[`~]{3}.*|", re.IGNORECASE)
 
 
 def write_design(state: CreationState, context: Context) -> Move:
@@ -51,7 +54,10 @@ def read_design(reply: str, idea: str) -> Design:
     last = blocks[-1] if blocks else reply[start.start() :]
     spec = with_required_checks(read_gatespec(last))
     # Earlier JSON, such as a sketch of the view, is part of the design.
-    text = re.sub(r"(\s*(#+ *gatespec|[`~]{3,}.*))*\s*$", "", reply.rpartition(last)[0], flags=re.IGNORECASE).strip()
+    lines = reply.rpartition(last)[0].split("\n")
+    while lines and BEFORE_GATESPEC.fullmatch(lines[-1].strip()):
+        lines.pop()
+    text = "\n".join(lines).strip()
     heading = re.match(r"#+ +(.+)", text)
     return Design(
         title=(labelled(text, "title|标题") or (heading[1] if heading else idea))[:MAX_TITLE],
@@ -64,7 +70,7 @@ def read_design(reply: str, idea: str) -> Design:
 
 def labelled(text: str, label: str) -> str:
     """What follows "Label:" on a line, without its Markdown."""
-    line = re.search(rf"^[-#* \t]*(?:{label})[* \t]*[:：](.*)", text, re.MULTILINE | re.IGNORECASE)
+    line = re.search(rf"^[-#* \t]*+(?:{label})[* \t]*+[:：](.*)", text, re.MULTILINE | re.IGNORECASE)
     return line[1].strip(' \t\r*`"“”') if line else ""
 
 

@@ -8,8 +8,8 @@ from tree_sitter import Language, Node, Parser, Tree
 JAVASCRIPT = Language(tree_sitter_javascript.language())
 
 
-def parse(text: str) -> Tree:
-    return Parser(JAVASCRIPT).parse(text.encode())
+def parse(text: str, language: Language = JAVASCRIPT) -> Tree:
+    return Parser(language).parse(text.encode())
 
 
 def walk(node: Node) -> Iterator[Node]:

@@ -122,7 +122,13 @@ def test_a_gateway_that_is_not_running_is_named():
             "Maximum context length is 8000. You requested 9192 (1000 in the messages, 8192 in the completion)",
             lambda body: "max_tokens" not in body,
         ),
-        (400, "unknown variant `image_url`", lambda body: isinstance(body["messages"][1]["content"], str)),
+        (
+            400,
+            "This model's maximum context length is 9000 tokens. However, you requested 8192 output tokens and your "
+            "prompt contains at least 809 input tokens, for a total of at least 9001 tokens.",
+            lambda body: body.get("max_tokens", 0) <= 4000,
+        ),
+        (400, "参数 8192 超过上限 4095", lambda body: body.get("max_tokens") == 4095),
     ],
 )
 def test_a_rejected_parameter_is_adjusted_and_remembered(status, said, accepts):

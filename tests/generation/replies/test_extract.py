@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +12,11 @@ CORE = "export const SPEED = 240; // Speed [60..600]\n"
 LOGIC = 'import { SPEED } from "./core.js";\nexport default function createGame(ctx) {\n  return { SPEED };\n}\n'
 FILES = {"core.js": CORE, "game-logic.js": LOGIC}
 PLAIN = f"### core.js\n```js\n{CORE}```\n\n### game-logic.js\n```js\n{LOGIC}```\n"
+
+
+def each_file(form):
+    return "".join(form.format(name=name, text=text) for name, text in FILES.items())
+
 
 FORMS = {
     "plain": PLAIN,
@@ -35,6 +42,28 @@ FORMS = {
     "indented in a list": "\n".join(f"   {line}" for line in PLAIN.split("\n")),
     "a draft and then the file": f"### core.js\n```js\nexport const SPEED = 1;\n```\nBetter:\n{PLAIN}",
     "a snippet afterwards": f"{PLAIN}\nI changed this line of game-logic.js:\n```js\nreturn {{ SPEED }};\n```",
+    "a heading inside the fence": f"### core.js\n```js\n## core.js\n{CORE}```\n```js\ngame-logic.js\n{LOGIC}```",
+    "headings inside one fence": f"### core.js\n```js\n{CORE}\n### game-logic.js\n{LOGIC}```",
+    "names under tags": "So.\n" + each_file("<write_file>\n{name}\n{text}</write_file>\n"),
+    "names in attributes": each_file('Now:\n<file path="src/{name}">{text}</file>\n'),
+    "names as tags": f"<core.js>\n{CORE}</core.js>\n<game-logic.js>\n{LOGIC}</game-logic.js>\nDone; enjoy!",
+    "names in tags of their own": each_file("<write>\n<path>{name}</path>\n<content>\n{text}</content>\n</write>\n"),
+    "tags on one line": each_file("<file><name>{name}</name><body><![CDATA[{text}]]></body></file>\n"),
+    "parameters": each_file("<parameter=path>\n{name}\n</parameter>\n<parameter=content>\n{text}</parameter>\n"),
+    "fences in tags": each_file('<file name="{name}">\n```js\n{text}```\n</file>\n'),
+    "tags in a fence": "```xml\n<files>\n" + each_file('<file name="{name}">\n{text}</file>\n') + "</files>\n```",
+    "headings and no fences": f"### core.js\n{CORE}\n**game-logic.js**\n{LOGIC}\nI hope that you like it!",
+    "begin and end marks": each_file("--- BEGIN FILE: {name} ---\n{text}--- END FILE: {name} ---\n"),
+    "rules around names": each_file("=== {name} ===\n{text}=== END ===\n"),
+    "chinese brackets": f"【core.js】\n{CORE}\n文件 2：game-logic.js\n{LOGIC}\n以上是全部代码。",
+    "json by name": json.dumps({"files": FILES}),
+    "json as a list": json.dumps([{"path": f"./{name}", "content": text} for name, text in FILES.items()]),
+    "tool calls": "\n".join(
+        f"<tool_call>{json.dumps({'name': 'write', 'arguments': {'path': name, 'content': text}})}</tool_call>"
+        for name, text in FILES.items()
+    ),
+    "entities": PLAIN.replace('"', "&quot;"),
+    "types": PLAIN.replace("```js", "```ts").replace("SPEED =", "SPEED: number =").replace("(ctx)", "(ctx: Ctx): Game"),
     "other blocks": f"```bash\nnode core.js\n```\n{PLAIN}### index.html\n```html\n<script src='core.js'></script>\n```",
 }
 
@@ -92,6 +121,43 @@ def test_a_file_said_to_be_unchanged_is_left_alone_and_the_explanation_is_kept()
     found = extract_files("The speed was wrong.\n### core.js\n```js\n// No changes needed\n```", FILES)
 
     assert (found.files, found.incomplete, found.explanation) == ({}, {}, "The speed was wrong.")
+
+
+def test_a_comment_that_names_an_imported_file_is_no_heading():
+    text = f"// core.js (the numbers)\n{LOGIC}"
+
+    assert extract_files(f"### game-logic.js\n```js\n{text}```", {}).files == {"game-logic.js": text}
+
+
+def test_a_picture_in_a_file_in_tags_does_not_end_it():
+    text = "export const IMAGE_FILES = { a: `data:,<svg>\n<path d='M0'>\n</path>\n</svg>` };\n"
+
+    assert extract_files(f"<path>assets.js</path>\n<content>\n{text}</content>", {}).files == {"assets.js": text}
+
+
+def test_entities_are_undone_even_where_they_parse_and_kept_where_they_are_meant():
+    files = {"core.js": "export const A = 1 < 2;\n", "assets.js": "export const IMAGE_FILES = { a: '<svg/>' };\n"}
+    meant = {"core.js": "export const TEXT = 'a &lt; b'; // &amp;\n"}
+
+    assert extract_files(show_files(files).replace("<", "&lt;").replace(">", "&gt;"), {}).files == files
+    assert extract_files(show_files(meant), {}).files == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("export const f = <T>(a?: T, b: number[] = []): T => a!;", "export const f = (a, b = []) => a;"),
+        ("export interface P { x: number }\nexport const p = { x: 1 } as P; // P", "export const p = { x: 1 }; // P"),
+        ("type A = 1 | 2;\nexport const m = new Map<string, A>();", "export const m = new Map();"),
+        ('import { S, d } from "./a.js";\nexport let s: S = d;', 'import {  d } from "./a.js";\nexport let s = d;'),
+        ('import type { S } from "./a.js";\nexport class A { private x: S = 1; }', "export class A { x = 1; }"),
+        # These two do something when they run, so cutting would change the game.
+        ("export enum E { A }", None),
+        ("export class A { constructor(private x: number) {} }", None),
+    ],
+)
+def test_types_are_cut_out_and_every_other_byte_stays(typed, plain):
+    assert extract_files(f"### render.js\n```js\n{typed}\n```", {}).files == {"render.js": f"{plain or typed}\n"}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
