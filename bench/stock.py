@@ -142,7 +142,7 @@ class Stock:
             ]
         )
         steps, calls = list(Step.objects.filter(job=original)), list(ModelCall.objects.filter(job=original))
-        store([like(step, job=job, state="") for job in jobs for step in steps])
+        store([like(step, job=job) for job in jobs for step in steps])
         store([like(call, job=job) for job in jobs for call in calls])
         return jobs
 

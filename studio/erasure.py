@@ -10,10 +10,11 @@ from django.utils import timezone
 from harness.messages import say
 from studio.batches.models import Case
 from studio.gallery.models import Listing, Submission
+from studio.games.cleanup import remove_stamped, stamp_unused
 from studio.games.models import Build, Game
 from studio.jobs.models import Job, ModelCall, Step
 
-ERASE_EVERY_SECONDS = 30
+ERASE_EVERY_SECONDS = 10
 # Long enough for the worker of a cancelled job to record its last call, and for a remix that was begun to be stored.
 SETTLING = timedelta(minutes=1)
 ERASED = say("The game was deleted, and what this job made was erased.")
@@ -21,17 +22,21 @@ ERASED = say("The game was deleted, and what this job made was erased.")
 
 def erase_forever(stop: threading.Event) -> None:
     while not stop.wait(ERASE_EVERY_SECONDS):
-        erase_deleted_games()
+        if erase_deleted_games():
+            stamp_unused()
+        remove_stamped()
 
 
-def erase_deleted_games() -> None:
-    """Every part can be done twice and the mark comes last, so that a crash on the way leaves nothing behind."""
+def erase_deleted_games() -> int:
+    """Returns how many. Every part can be done twice and the mark comes last, so a crash leaves nothing behind."""
+    erased = 0
     for game in Game.objects.filter(deleted_at__lt=timezone.now() - SETTLING, erased_at=None):
         job_ids = jobs_of(game)
         if is_settled(game, job_ids):
             erase_jobs(game, job_ids)
             erase_versions(game)
-            Game.objects.filter(pk=game.pk).update(title="", idea="", erased_at=timezone.now())
+            erased += Game.objects.filter(pk=game.pk).update(title="", idea="", erased_at=timezone.now())
+    return erased
 
 
 def jobs_of(game: Game) -> set[int]:
@@ -59,10 +64,7 @@ def erase_jobs(game: Game, job_ids: set[int]) -> None:
     Job.objects.filter(pk__in=job_ids).update(
         game=game, words="", input={}, result={}, message_json=ERASED.model_dump()
     )
-    for step in Step.objects.filter(job__in=job_ids).only("evidence_folder", "evidence_names"):
-        step.delete_evidence()
-        step.state, step.note_json, step.verdict_json = "", None, None
-        step.save()
+    Step.objects.filter(job__in=job_ids).update(state={}, evidence=[], note_json=None, verdict_json=None)
     for row in ModelCall.objects.filter(Q(job__in=job_ids) | Q(game=game)):
         row.call_json |= {"request": [], "reply": ""}
         row.save(update_fields=["call_json"])
@@ -73,10 +75,7 @@ def erase_jobs(game: Game, job_ids: set[int]) -> None:
 def erase_versions(game: Game) -> None:
     """A remix shares its first build with the version that it came from, and keeps it for as long as it lives."""
     builds = Build.objects.filter(versions__game=game).exclude(versions__game__in=Game.objects.live())
-    for build in builds.only("evidence_folder", "evidence_names"):
-        build.delete_evidence()
-        build.files_json, build.bundle, build.verdict_json = "{}", "", {}
-        build.save()
+    builds.update(files={}, bundle="", verdict_json={}, evidence=[])
     game.versions.update(words="", design="", details={})
     Submission.objects.filter(version__game=game).update(title="", findings=[])
     Listing.objects.filter(game=game).delete()

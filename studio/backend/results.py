@@ -80,7 +80,7 @@ def source_project(version: Version) -> str:
 def trace_of(job: Job) -> dict[str, Any]:
     proof = proof_of(job)
     proved = proof.model_dump(mode="json") if proof else {}
-    play = job.version or job.steps.exclude(verdict_json=None).defer("state").last()
+    play = job.version or job.steps.exclude(verdict_json=None).last()
     gates = play.verdict.gates if play and play.verdict else {}
     return {
         "jobId": job.pk,

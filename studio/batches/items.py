@@ -1,6 +1,5 @@
 """One idea of a batch: its job, its claim on a design, and its line in the ledger."""
 
-import json
 import threading
 from contextvars import ContextVar
 from functools import partial
@@ -148,7 +147,7 @@ def decision_of(job: Job) -> Decision:
 
 def last_state(job: Job) -> CreationState | None:
     step = job.steps.last() if "report" in job.result else None
-    return CreationState.model_validate(json.loads(step.state)) if step and step.state else None
+    return CreationState.model_validate(step.state) if step and step.state else None
 
 
 def describe(entry: Entry, state: CreationState, report: Report) -> None:

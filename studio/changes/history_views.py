@@ -26,7 +26,7 @@ def history(request: HttpRequest, game_id: int) -> HttpResponse:
 
 
 def chosen_version(game: Game, number: str | None, default_id: int | None) -> Version:
-    versions = game.versions.select_related("build").defer("build__bundle")
+    versions = game.versions.select_related("build")
     try:
         return get_object_or_404(versions, number=int(number)) if number else versions.get(pk=default_id or 0)
     except ValueError:

@@ -5,6 +5,7 @@ from django.db import models
 
 from modify.plan import Plan
 from studio.accounts.models import User
+from studio.games.fields import StoredIfLargeField
 from studio.games.models import Game, Version
 from studio.jobs.models import Job
 
@@ -33,7 +34,7 @@ class Turn(models.Model):
     status = models.CharField(max_length=10, choices=Status)
     created_at = models.DateTimeField(auto_now_add=True)
     words = models.TextField(blank=True, help_text="Empty when the values came from a form.")
-    plan_json = models.JSONField(default=dict, help_text="Once confirmed, the plan as the creator edited it.")
+    plan_json = StoredIfLargeField(default=dict, help_text="Once confirmed, the plan as the creator edited it.")
 
     objects = TurnQuerySet.as_manager()
 

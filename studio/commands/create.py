@@ -76,7 +76,7 @@ def write_game(job: "Job", folder: Path) -> bool:
         files, evidence = version.files, version.build.all_evidence()
         evidence[PAGE] = game_page(version.bundle, title=version.game.title).encode()
     elif step := job.last_play():
-        files, evidence = json.loads(step.state)["files"], step.all_evidence()
+        files, evidence = step.state["files"], step.all_evidence()
         del evidence[BUNDLE]
     else:
         return False

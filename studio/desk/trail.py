@@ -49,7 +49,7 @@ def trail_of(job: Job) -> Trail:
     calls = defaultdict(list)
     for call in calls_behind(job):
         calls[call.step_number].append(call)
-    steps = list(job.steps.defer("state"))
+    steps = list(job.steps.all())
     with_calls = [(step, calls.pop(step.number, [])) for step in steps]
     return Trail(job, with_calls, [call for rest in calls.values() for call in rest], diagram_of(steps))
 

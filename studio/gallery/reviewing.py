@@ -21,7 +21,7 @@ def run_review(lease: Lease) -> Outcome:
     if (models := lease.models()) is None:
         message = say("This worker has no model configured, so it cannot review.")
         return Outcome(reason=Reason.NO_MODEL, message=message, infra=True)
-    shots = [version.read_evidence(name) for name in SHOTS if name in version.evidence_names]
+    shots = [version.build.read_evidence(name, jpeg_will_do=True) for name in SHOTS if name in version.evidence_names]
     try:
         findings = review_version(
             models,

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -18,6 +18,7 @@ from studio.games.models import Build, Version
 from studio.games.services import remix_facts
 from studio.search import containing
 from studio.storable import storable
+from studio.web.evidence import evidence_response
 from studio.web.finding import CreatorRequest
 from studio.web.sandbox import game_response
 from studio.web.stale import check_seen, deciding
@@ -61,11 +62,8 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 @cache_control(max_age=300)
 def thumbnail(request: HttpRequest, slug: str) -> HttpResponse:
-    build = Build.objects.only("evidence_folder", "evidence_names").get(versions=published(slug).version_id)
-    try:
-        return HttpResponse(build.read_evidence(THUMBNAIL), content_type="image/png")
-    except FileNotFoundError:
-        raise Http404 from None
+    build = Build.objects.only("evidence").get(versions=published(slug).version_id)
+    return evidence_response(request, build, THUMBNAIL)
 
 
 @require_POST

@@ -1,42 +1,67 @@
-"""Files that belong to a row. They go through Django's storage, so that machines can share them."""
+"""The files that the judge left with a step or a build: screenshots, verdict, replay and bundle."""
 
-import uuid
+import io
 from collections.abc import Mapping
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import models
+from PIL import Image
+
+from generation.runner.store import BUNDLE
+from studio.games.blobs import Blob, hold, store_file, store_value
+from studio.games.fields import BlobField
+
+MAX_SHOT_BYTES = 60_000
+JPEG_QUALITIES = (85, 70, 50, 30, 15)
+JPEG_START = b"\xff\xd8"
+
+
+def converted(picture: bytes, format: str, **options: int) -> bytes:
+    content = io.BytesIO()
+    Image.open(io.BytesIO(picture)).convert("RGB").save(content, format, **options)
+    return content.getvalue()
+
+
+def compact_shot(png: bytes) -> bytes:
+    """A large screenshot as the best JPEG that fits. The gates have looked at the exact pixels by now."""
+    if len(png) <= MAX_SHOT_BYTES or png.startswith(JPEG_START):
+        return png
+    for quality in JPEG_QUALITIES:
+        if len(jpeg := converted(png, "JPEG", quality=quality, optimize=True)) <= MAX_SHOT_BYTES:
+            break
+    return min(png, jpeg, key=len)
+
+
+def store_evidence(name: str, content: bytes) -> int:
+    """A bundle is stored as a value, so that it shares its pictures with its project."""
+    return store_value(content.decode()) if name == BUNDLE else store_file(name, content)
 
 
 class HasEvidence(models.Model):
-    evidence_folder = models.CharField(max_length=60, blank=True)
-    evidence_names = models.JSONField(default=list)
+    evidence = BlobField(default=list)
 
     class Meta:
         abstract = True
 
-    def upload_evidence(self, files: Mapping[str, bytes]) -> None:
-        """Each upload has a folder of its own, so a stalled attempt cannot overwrite another's files."""
-        key = uuid.uuid4().hex
-        self.evidence_folder = f"evidence/{key[:2]}/{key}" if files else ""
-        self.evidence_names = list(files)
-        for name, content in files.items():
-            default_storage.save(f"{self.evidence_folder}/{name}", ContentFile(content))
+    @property
+    def evidence_names(self) -> list[str]:
+        return [name for name, _ in self.evidence]
 
-    def read_evidence(self, name: str) -> bytes:
+    def upload_evidence(self, files: Mapping[str, bytes]) -> None:
+        """Store the files, and note them in this row without saving it."""
+        compact = {name: compact_shot(content) if name.endswith(".png") else content for name, content in files.items()}
+        ids: list[int] = []
+        # While a slow upload goes on, the clean-up may take an earlier file that no row refers to yet.
+        while compact and not (ids and hold(ids)):
+            ids = [store_evidence(name, content) for name, content in compact.items()]
+        self.evidence = [list(pair) for pair in zip(compact, ids, strict=True)]
+
+    def read_evidence(self, name: str, *, jpeg_will_do: bool = False) -> bytes:
         """Raises FileNotFoundError for any name but those in `evidence_names`."""
-        if name not in self.evidence_names:
+        if (blob := Blob.objects.filter(pk=dict(self.evidence).get(name, 0)).first()) is None:
             raise FileNotFoundError(name)
-        with default_storage.open(f"{self.evidence_folder}/{name}") as file:
-            return bytes(file.read())
+        content: bytes = blob.read_file() if blob.file else blob.read_value().encode()
+        must_be_png = content.startswith(JPEG_START) and not jpeg_will_do
+        return converted(content, "PNG", compress_level=1) if must_be_png else content
 
     def all_evidence(self) -> dict[str, bytes]:
         return {name: self.read_evidence(name) for name in self.evidence_names}
-
-    def delete_evidence(self) -> None:
-        if not self.evidence_folder:
-            return
-        for name in self.evidence_names:
-            default_storage.delete(f"{self.evidence_folder}/{name}")
-        default_storage.delete(self.evidence_folder)
-        self.evidence_folder, self.evidence_names = "", []

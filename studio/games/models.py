@@ -1,4 +1,3 @@
-import json
 from typing import Self
 
 from django.db import models
@@ -8,19 +7,19 @@ from harness.project.files import Files
 from harness.verdict import Verdict
 from studio.accounts.models import User
 from studio.games.evidence import HasEvidence
+from studio.games.fields import StoredField
 from studio.search import containing
 
 MAX_TITLE_CHARS = 120
 
 
 class Build(HasEvidence):
-    """A project that passed, as the judge saw it. It is large and never changes, so lists leave it unread."""
+    """A project that passed the gates, with its bundle, verdict and evidence. It never changes."""
 
     checksum = models.CharField(max_length=64)
     verdict_json = models.JSONField()
-    # Text and not JSON: PostgreSQL would reorder the files.
-    files_json = models.TextField()
-    bundle = models.TextField()
+    files = StoredField()
+    bundle = StoredField()
 
     def __str__(self) -> str:
         return f"build {self.pk}"
@@ -28,10 +27,6 @@ class Build(HasEvidence):
     @property
     def verdict(self) -> Verdict:
         return Verdict.model_validate(self.verdict_json)
-
-    @property
-    def files(self) -> Files:
-        return dict(json.loads(self.files_json))
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -121,11 +116,11 @@ class Version(models.Model):
 
     @property
     def files(self) -> Files:
-        return self.build.files
+        return dict(self.build.files)
 
     @property
     def bundle(self) -> str:
-        return self.build.bundle
+        return str(self.build.bundle)
 
     @property
     def verdict(self) -> Verdict:
@@ -133,7 +128,7 @@ class Version(models.Model):
 
     @property
     def evidence_names(self) -> list[str]:
-        return list(self.build.evidence_names)
+        return self.build.evidence_names
 
     def read_evidence(self, name: str) -> bytes:
         return self.build.read_evidence(name)

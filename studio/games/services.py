@@ -1,6 +1,5 @@
 """Games and their versions. Callers find them through `owned_by` or `readable_by`."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,7 +19,7 @@ from studio.storable import storable
 
 @dataclass(frozen=True, kw_only=True)
 class Draft:
-    """What a version is made from. A title names a new game, or renames one that is remade."""
+    """A version that is not yet saved. A title names a new game, or renames one that is remade."""
 
     build: Build
     origin: str
@@ -35,7 +34,7 @@ def upload_build(*, files: Files, judgement: Judgement) -> Build:
     if not verdict.passed or verdict.checksum != checksum(bundle):
         raise ValueError("only the very bundle that passed the gates can become a version")
     build = Build(
-        files_json=json.dumps(files),
+        files=files,
         bundle=bundle,
         checksum=verdict.checksum,
         verdict_json=storable(verdict.model_dump()),

@@ -77,7 +77,7 @@ def stored_events(job_id: int, *, after: int = 0) -> list[Event]:
     """The steps numbered above `after`, then the status."""
     # The job is read first: if it has ended, every step is there already.
     job = Job.objects.light().get(pk=job_id)
-    return [*map(step_event, job.steps.filter(number__gt=after).defer("state")), status_event(job)]
+    return [*map(step_event, job.steps.filter(number__gt=after)), status_event(job)]
 
 
 async def read_stream(client: Redis, job_id: int, cursor: bytes) -> tuple[bytes, list[Event]]:

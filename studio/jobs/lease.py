@@ -1,7 +1,6 @@
 """One worker's hold on one job: the store, the models and the progress callback that a graph is given."""
 
 import base64
-import json
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -89,7 +88,7 @@ class Lease:
             note=row.note,
             duration_ms=row.duration_ms,
             artifacts=row.evidence_names,
-            state=json.loads(row.state),
+            state=row.state,
         )
 
     def save(self, step: store.Step, artifacts: Mapping[str, bytes]) -> None:
@@ -104,7 +103,7 @@ class Lease:
             note_json=step.note and storable(step.note.model_dump()),
             verdict_json=verdict and storable(verdict.model_dump()),
             failed_gates="".join(verdict.failed_gates) if verdict else "",
-            state=json.dumps(step.state),
+            state=step.state,
         )
         row.upload_evidence(artifacts)
         with transaction.atomic():
@@ -112,12 +111,11 @@ class Lease:
                 row.job = job
                 row.save()
         if job is None:
-            row.delete_evidence()
             raise Superseded
         announce(job.pk, step_event(row))
 
     def read(self, step_number: int, name: str) -> bytes:
-        return self.job.steps.defer("state", "verdict_json").get(number=step_number).read_evidence(name)
+        return self.job.steps.get(number=step_number).read_evidence(name, jpeg_will_do=True)
 
     def progress(self, event: progress.Event) -> None:
         self.check()

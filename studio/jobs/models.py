@@ -11,6 +11,7 @@ from harness.messages import Message
 from harness.verdict import Verdict
 from studio.accounts.models import User
 from studio.games.evidence import HasEvidence
+from studio.games.fields import StoredField, StoredIfLargeField
 from studio.games.models import Game, Version
 from studio.jobs.spending import Spending, spending_of
 
@@ -35,7 +36,7 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.in_line().filter(models.Exists(ahead))
 
     def light(self) -> Self:
-        """For lists: without the columns that may hold a whole project."""
+        """For lists: without the long columns."""
         return self.defer("input", "result")
 
 
@@ -99,7 +100,7 @@ class Job(models.Model):
     message_json = models.JSONField(null=True)
     words = models.TextField(blank=True, help_text="The idea or the change that was asked for.")
     result = models.JSONField(default=dict)
-    input = models.JSONField(default=dict)
+    input = StoredIfLargeField(default=dict)
 
     objects = JobQuerySet.as_manager()
 
@@ -159,7 +160,7 @@ class Job(models.Model):
 
     def last_play(self) -> "Step | None":
         """The last step whose bundle is kept. If the job failed, that bundle is unverified."""
-        steps = self.steps.exclude(evidence_folder="").defer("state").order_by("-number")
+        steps = self.steps.exclude(evidence=[]).order_by("-number")
         return next((step for step in steps if BUNDLE in step.evidence_names), None)
 
 
@@ -177,8 +178,7 @@ class Step(HasEvidence):
     title_json = models.JSONField()
     note_json = models.JSONField(null=True)
     verdict_json = models.JSONField(null=True)
-    # Text and not JSON, so that the state comes back exactly as it was, whatever the database.
-    state = models.TextField()
+    state = StoredField(help_text="Empty once it has been erased.")
 
     class Meta:
         ordering = ["number"]
@@ -217,7 +217,7 @@ class ModelCall(models.Model):
     cost = models.FloatField(null=True, help_text="In dollars; null if the price is unknown.")
     duration_ms = models.PositiveIntegerField()
     status = models.CharField(max_length=10)
-    call_json = models.JSONField()
+    call_json = StoredIfLargeField()
 
     class Meta:
         ordering = ["id"]

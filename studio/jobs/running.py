@@ -89,9 +89,6 @@ def run_job(job_id: int, *, watch: Progress = lambda event: None) -> bool:
         logger.info("%s began, under lease %s", job, job.attempt)
         if outcome := work(lease):
             lifecycle.end(lifecycle.held_by(job), outcome, result=lease.result, draft=lease.draft)
-            if lease.draft and lease.draft.build.pk is None:
-                # The job was lost at the last moment, so no row leads to these files.
-                lease.draft.build.delete_evidence()
     return True
 
 

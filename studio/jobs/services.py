@@ -192,32 +192,25 @@ def rerun_job(*, job: Job, from_step: int) -> Job:
 def repeat(job: Job, steps: list[Step], *, charged: bool, terms: Terms | None, placement: str) -> Job:
     if job.game and job.game.deleted_at:
         raise Refused("conflict", say("The game has been deleted."))
-    for step in steps:
-        step.upload_evidence(step.all_evidence())
     same_terms = Terms(
         model=job.model,
         max_calls=job.max_calls,
         max_dollars=job.max_dollars,
         background=job.queue == Job.Queue.BACKGROUND,
     )
-    try:
-        with transaction.atomic():
-            again = submit(
-                owner=job.owner,
-                kind=job.kind,
-                input=job.input,
-                words=job.words,
-                game=job.game,
-                base_version=job.base_version,
-                charged=charged,
-                terms=replace(terms or same_terms, placement=placement),
-                rerun_of=job,
-            )
-            for step in steps:
-                step.pk, step.job = None, again
-            Step.objects.bulk_create(steps)
-    except Refused:
+    with transaction.atomic():
+        again = submit(
+            owner=job.owner,
+            kind=job.kind,
+            input=job.input,
+            words=job.words,
+            game=job.game,
+            base_version=job.base_version,
+            charged=charged,
+            terms=replace(terms or same_terms, placement=placement),
+            rerun_of=job,
+        )
         for step in steps:
-            step.delete_evidence()
-        raise
+            step.pk, step.job = None, again
+        Step.objects.bulk_create(steps)
     return again

@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from redis import RedisError
 
+from studio.games.cleanup import stamp_unused
 from studio.games.models import Game
 from studio.jobs import lifecycle
 from studio.jobs.models import Controls, Job, Step
@@ -53,14 +54,11 @@ def purge_evidence() -> None:
     """Past the retention period, a job that made nothing keeps only its log, its verdicts and its calls."""
     if (days := Controls.load().retention_days) is None:
         return
-    expired = Step.objects.exclude(state="").filter(
+    expired = Step.objects.exclude(state={}).filter(
         job__status__in=(Job.Status.FAILED, Job.Status.CANCELLED),
         job__finished_at__lt=timezone.now() - timedelta(days=min(days, 36500)),
     )
-    for step in list(expired.only("evidence_folder", "evidence_names")):
-        step.delete_evidence()
-        step.state = ""
-        step.save(update_fields=["evidence_folder", "evidence_names", "state"])
+    expired.update(state={}, evidence=[])
 
 
 def sweep_forever(stop: threading.Event) -> None:
@@ -75,5 +73,6 @@ def sweep_forever(stop: threading.Event) -> None:
 def tidy_forever(stop: threading.Event) -> None:
     while not stop.is_set():
         purge_evidence()
+        stamp_unused()
         SessionStore.clear_expired()
         stop.wait(TIDY_SECONDS)

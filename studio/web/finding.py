@@ -42,4 +42,4 @@ def own_job(request: CreatorRequest, job_id: int) -> Job:
 
 
 def readable_step(request: CreatorRequest, job_id: int, number: int) -> Step:
-    return get_object_or_404(readable_job(request, job_id).steps.defer("state"), number=number)
+    return get_object_or_404(readable_job(request, job_id).steps, number=number)

@@ -51,10 +51,10 @@ def step_row(step: Event) -> Event:
 
 
 def progress_so_far(job: Job, *, with_replies: bool) -> dict[str, Any]:
-    steps = [step_row(step_event(step)) for step in job.steps.defer("state")]
+    steps = [step_row(step_event(step)) for step in job.steps.all()]
     if with_replies:
         calls = job.calls.filter(role__in=WRITING_ROLES).exclude(status="failed")
-        replies = dict(calls.values_list("step_number", "call_json__reply"))
+        replies = {row.step_number: row.call_json["reply"] for row in calls}
         steps = [step | {"reply": replies.get(step["step"])} for step in steps]
     judged = [step for step in steps if step["gates"] is not None]
     return {

@@ -141,7 +141,7 @@ def world(transactional_db, creator, admin, make_version, played):
     job = Job.objects.create(
         owner=creator, kind="check", status="failed", words=SECRET, input={"files": files}, base_version=draft
     )
-    step = Step(job=job, number=1, duration_ms=1, title_json={"template": SECRET}, state="{}")
+    step = Step(job=job, number=1, duration_ms=1, title_json={"template": SECRET}, state={})
     step.verdict_json = judgement.verdict.model_dump(mode="json")
     step.upload_evidence(judgement.evidence | {"bundle.js": judgement.bundle.encode()})
     step.save()

@@ -10,16 +10,18 @@ from generation.state import Request
 from studio.changes.services import propose
 from studio.erasure import erase_deleted_games
 from studio.gallery.publishing import approve, request_publishing
+from studio.games.blobs import Blob, decode
 from studio.games.models import Build, Game
 from studio.games.services import delete_game, remix_game
 from studio.jobs.limits import allowance, spending
-from studio.jobs.models import Job, Step
-from studio.jobs.services import retry_job, start_check, start_create
+from studio.jobs.models import Job
+from studio.jobs.services import rerun_job, retry_job, start_check, start_create
 from studio.jobs.upkeep import recover_jobs
 from studio.refusals import Refused
 from tests.support.changes import value_plan
 from tests.support.model import refusal
 from tests.support.replies import CLEAN, fill_reply, starter_route
+from tests.support.storage import assert_same_evidence, clean_up, stored_files
 
 
 def later():
@@ -27,15 +29,12 @@ def later():
     Game.objects.exclude(deleted_at=None).update(deleted_at=long_ago)
     Job.objects.exclude(finished_at=None).update(finished_at=long_ago)
     erase_deleted_games()
+    clean_up()
 
 
 def tables_holding(word):
-    return {model.__name__ for model in apps.get_models() if word in str(list(model._default_manager.values()))}
-
-
-def stored_files():
-    rows = [*Build.objects.all(), *Step.objects.all()]
-    return [f"{row.evidence_folder}/{name}" for row in rows for name in row.evidence_names]
+    found = {model.__name__ for model in apps.get_models() if word in str(list(model._default_manager.values()))}
+    return found | {"Blob" for blob in Blob.objects.filter(file="") if word in decode(blob.data)}
 
 
 def test_only_the_accounts_and_the_audit_log_outlast_a_deleted_game(creator, admin, use_model, run_jobs, client):
@@ -49,16 +48,16 @@ def test_only_the_accounts_and_the_audit_log_outlast_a_deleted_game(creator, adm
     propose(creator=creator, base=game.head, words="call it Zebra Party")
     approve(submission=request_publishing(version=game.head, by=creator, inline=True), by=admin)
     files, accounts = stored_files(), (spending(), allowance(creator))
-    assert tables_holding("Zebra") >= {"Build", "Game", "Job", "Listing", "ModelCall", "Step", "Turn", "Version"}
+    assert tables_holding("Zebra") >= {"Blob", "Game", "Job", "Listing", "Step", "Turn", "Version"}
 
     delete_game(game=game)
     later()
 
     assert tables_holding("Zebra") == {"AuditEntry"}
-    assert files and not any(map(default_storage.exists, files))
+    assert files and not any(map(default_storage.exists, files)) and not Blob.objects.exists()
     assert (spending(), allowance(creator)) == accounts
     with pytest.raises(Refused, match="deleted"):
-        retry_job(job=Job.objects.get(pk=failed.pk))
+        rerun_job(job=Job.objects.get(pk=failed.pk), from_step=1)
     client.force_login(admin)
     for job in Job.objects.all():
         for page in ("web:job", "desk:job"):
@@ -74,12 +73,13 @@ def test_a_remix_keeps_its_build_until_it_is_deleted_too(creator, other_creator,
     later()
 
     kept = Build.objects.exclude(bundle="").get()
-    assert (kept, kept.files, kept.all_evidence()) == (remix.head.build, played[0], played[1].evidence)
+    assert (kept, kept.files, kept.bundle) == (remix.head.build, played[0], played[1].bundle)
+    assert_same_evidence(kept.all_evidence(), played[1].evidence)
 
     delete_game(game=remix)
     later()
 
-    assert not Build.objects.exclude(bundle="").exists()
+    assert not Build.objects.exclude(bundle="").exists() and not Blob.objects.exists()
 
 
 def test_a_deleted_games_jobs_are_stopped_before_it_is_erased(creator, make_version):

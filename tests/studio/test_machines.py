@@ -73,7 +73,7 @@ def test_two_worker_groups_share_the_work_and_only_the_storage(tmp_path_factory)
         )
         with psycopg.connect(shared["DATABASE_URL"]) as database:
             assert database.execute("select count(*) from games_version").fetchone() == (2,)
-        assert all(stored.key.startswith("studio/evidence/") for stored in bucket.objects.all())
+        assert all(stored.key.startswith("studio/blobs/") for stored in bucket.objects.all())
         assert list(folder.rglob("*.png")) == list(folder.rglob("*.sqlite3")) == []
         ended = [
             re.findall(r"trace=(\S+) create job \d+ succeeded", (folder / f"{name}.log").read_text())

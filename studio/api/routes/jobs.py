@@ -79,13 +79,13 @@ def retry_job(request: KeyedRequest, job_id: Id) -> Status[Job]:
 @paginate(Paging)
 def list_steps(request: KeyedRequest, job_id: Id) -> QuerySet[Step]:
     """The finished steps, in order."""
-    return own_job(request, job_id).steps.defer("state", "verdict_json")
+    return own_job(request, job_id).steps.defer("verdict_json")
 
 
 @router.get("/jobs/{job_id}/steps/{number}/evidence/{name}", **EVIDENCE_ROUTE)
 def get_step_evidence(request: KeyedRequest, job_id: Id, number: Id, name: str) -> HttpResponse:
     """One of the step's `evidenceNames`. A bundle from here may have failed its gates."""
-    return evidence_response(get_object_or_404(own_job(request, job_id).steps.defer("state"), number=number), name)
+    return evidence_response(get_object_or_404(own_job(request, job_id).steps, number=number), name)
 
 
 @router.get("/usage", response={200: UsageOut, READ_ERRORS: ErrorBody})

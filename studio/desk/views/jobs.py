@@ -23,7 +23,7 @@ from studio.web.stale import check_seen, deciding
 def jobs(request: CreatorRequest) -> HttpResponse:
     form = JobFilter(request.GET)
     page = page_of(request, form.rows().prefetch_related("owner"))
-    judged = Step.objects.filter(job__in=list(page), verdict_json__isnull=False).defer("state").order_by("number")
+    judged = Step.objects.filter(job__in=list(page), verdict_json__isnull=False).order_by("number")
     last_judged = {step.job_id: step for step in judged}
     rows = [(job, last_judged.get(job.pk)) for job in page]
     return render(request, "desk/jobs.html", {"form": form, "page": page, "rows": rows})

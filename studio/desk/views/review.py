@@ -29,16 +29,14 @@ from studio.web.wording import as_message
 
 def queue(request: CreatorRequest) -> HttpResponse:
     form = QueueFilter(request.GET)
-    versions = Version.objects.select_related("game__owner", "listing", "build").defer(
-        "design", "details", "build__files_json", "build__bundle"
-    )
+    versions = Version.objects.select_related("game__owner", "listing", "build").defer("design", "details")
     page = page_of(request, form.rows().prefetch_related(Prefetch("version", versions)))
     return render(request, "desk/queue.html", {"form": form, "page": page, "freezes": Freeze.objects.order_by("pk")})
 
 
 def version(request: CreatorRequest, version_id: int) -> HttpResponse:
     versions = Version.objects.readable_by(request.user).select_related("game__owner", "build")
-    version = get_object_or_404(versions.defer("build__files_json", "build__bundle"), pk=version_id)
+    version = get_object_or_404(versions, pk=version_id)
     submission = Submission.objects.filter(version=version).select_related("review_job").first()
     job = Job.objects.light().filter(version=version).first()
     review_job = submission.review_job if submission else None

@@ -19,7 +19,7 @@ from studio.web.finding import CreatorRequest, number_in, own_game, readable_ver
 def game(request: CreatorRequest, game_id: int) -> HttpResponse:
     game = own_game(request, game_id)
     version_id = number_in(request.GET.get("version", str(game.head_id)))
-    version = get_object_or_404(game.versions.select_related("build").defer("build__bundle"), pk=version_id)
+    version = get_object_or_404(game.versions.select_related("build"), pk=version_id)
     source = before_changes(version)
     context = {
         "game": game,

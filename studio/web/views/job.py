@@ -18,7 +18,7 @@ def job(request: CreatorRequest, job_id: int) -> HttpResponse:
     job = readable_job(request, job_id)
     context = {"job": job, "is_own": job.owner_id == request.user.pk}
     if job.status in (Job.Status.FAILED, Job.Status.CANCELLED):
-        judged = job.steps.exclude(verdict_json=None).defer("state").last()
+        judged = job.steps.exclude(verdict_json=None).last()
         return render(request, "web/job_failed.html", context | {"judged": judged, "playable": job.last_play()})
     return render(request, "web/job.html", context)
 

@@ -4,7 +4,6 @@ A URL names either a version, or a job's step that the judge played. A step's bu
 """
 
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
@@ -16,11 +15,11 @@ from generation.runner.store import BUNDLE
 from harness.verdict import Replay
 from studio.games.models import Build
 from studio.jobs.models import Step
+from studio.web.evidence import evidence_response
 from studio.web.finding import CreatorRequest, readable_step, readable_version
 from studio.web.sandbox import game_response
 
 REPLAY = "replay.json"
-CONTENT_TYPES = {".png": "image/png", ".json": "application/json"}
 
 
 @dataclass(frozen=True)
@@ -75,5 +74,4 @@ def replay_viewer(request: CreatorRequest, **where: int) -> HttpResponse:
 @login_required
 @cache_control(private=True, max_age=600)
 def evidence(request: CreatorRequest, name: str, **where: int) -> HttpResponse:
-    content_type = CONTENT_TYPES.get(PurePath(name).suffix, "text/plain; charset=utf-8")
-    return HttpResponse(find(request, **where).read(name), content_type=content_type)
+    return evidence_response(request, find(request, **where).source, name)

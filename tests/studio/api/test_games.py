@@ -6,6 +6,7 @@ from studio.gallery.models import Submission
 from studio.gallery.publishing import approve, request_publishing
 from studio.games.services import delete_game, remix_game
 from tests.support.callers import Caller, error_of
+from tests.support.storage import assert_same_evidence
 
 
 def test_a_version_gives_its_source_bundle_verdict_and_evidence(api, creator, make_version, played):
@@ -19,7 +20,7 @@ def test_a_version_gives_its_source_bundle_verdict_and_evidence(api, creator, ma
     assert bundle["Content-Security-Policy"] == "sandbox"
     assert api.get(f"{path}/verdict").json() == judgement.verdict.model_dump(mode="json")
     evidence = {name: api.get(f"{path}/evidence/{name}").content for name in version["evidenceNames"]}
-    assert evidence == judgement.evidence
+    assert_same_evidence(evidence, judgement.evidence)
     assert error_of(api.get(f"{path}/evidence/.."), 404)
 
 

@@ -105,7 +105,7 @@ def test_a_change_keeps_the_title_and_theme_that_this_service_was_told(
     def succeed(response, files, origin):
         version = make_version(creator, title="As designed")
         Version.objects.filter(pk=version.pk).update(origin=origin, source_hash=source_hash(files))
-        Build.objects.filter(pk=version.build_id).update(files_json=json.dumps(files))
+        Build.objects.filter(pk=version.build_id).update(files=files)
         jobs = Job.objects.filter(pk=response.json()["jobId"])
         jobs.update(version=version, result={"theme": "sea"} if origin == "create" else {})
         write_callback(jobs.get())

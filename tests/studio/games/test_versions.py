@@ -6,6 +6,7 @@ from harness.project.files import source_hash
 from studio.games.models import Game, Version
 from studio.games.services import delete_game, lineage, move_head, remix_game, rename_game, upload_build
 from studio.refusals import Refused
+from tests.support.storage import assert_same_evidence
 
 
 def publish(version):
@@ -21,7 +22,7 @@ def test_a_version_keeps_exactly_what_was_played(creator, make_version, played):
 
     assert (version.files, version.source_hash) == (files, source_hash(files))
     assert (version.bundle, version.verdict) == (judgement.bundle, judgement.verdict)
-    assert version.build.all_evidence() == judgement.evidence
+    assert_same_evidence(version.build.all_evidence(), judgement.evidence)
     with pytest.raises(FileNotFoundError):
         version.read_evidence("../../../secret-key")
 

@@ -1,10 +1,8 @@
 import logging
 import threading
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
-from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.models import Value
 from django.db.models.functions import Concat
@@ -17,7 +15,7 @@ from generation.starters.examples import kit
 from generation.state import Request
 from harness.messages import say
 from studio.accounts.models import User
-from studio.games.models import Game, Version
+from studio.games.models import Build, Game, Version
 from studio.games.services import delete_game
 from studio.job_table import TABLE
 from studio.jobs.lease import background_play
@@ -33,6 +31,7 @@ from studio.refusals import Refused
 from studio.web.templatetags.ui import money
 from tests.support.model import API_KEY, refusal
 from tests.support.replies import CLEAN, GAME, code_route, files_reply, finding, starter_route
+from tests.support.storage import clean_up, stored_files
 
 pytestmark = pytest.mark.django_db(transaction=True)
 WHOLE = kit() | GAME
@@ -322,24 +321,24 @@ def test_only_background_jobs_queue_for_their_turn_to_play(creator, background):
 def test_a_game_deleted_meanwhile_gets_no_version(creator, make_version):
     base = make_version(creator)
     job = start_check(owner=creator, files=WHOLE, base_version=base)
-    storage = Path(default_storage.location)
-    before = set(storage.rglob("verdict.json"))
 
     run(job, watch=lambda event: isinstance(event, StepStarted) and delete_game(game=base.game))
 
     assert (job.status, Version.objects.count()) == ("cancelled", 1)
-    assert set(storage.rglob("verdict.json")) - before == {storage / job.steps.get().evidence_folder / "verdict.json"}
+    assert Build.objects.count() == 1
 
 
 def test_a_failed_jobs_evidence_goes_after_the_retention_period(creator, make_version):
     version = make_version(creator)
     job = run(start_check(owner=creator, files=WHOLE | THROWING, base_version=version))
-    bundle = f"{job.last_play().evidence_folder}/bundle.js"
     purge_evidence()
-    assert default_storage.exists(bundle)
+    clean_up()
+    assert job.last_play().all_evidence()
+    files = stored_files()
 
     Job.objects.update(finished_at=timezone.now() - timedelta(days=31))
     purge_evidence()
+    clean_up()
 
-    assert not default_storage.exists(bundle) and job.last_play() is None
+    assert stored_files() < files and job.last_play() is None
     assert job.steps.get().verdict.failed_gates and version.read_evidence("verdict.json")

@@ -1,0 +1,144 @@
+"""Content that is stored once, however many rows use it. A blob never changes; `cleanup` removes the unused ones.
+
+A JSON value is cut into parts (each long string, and each picture inside one), so that a file or a picture is the same
+blob in a state, a build and a bundle. Values stay in the database. Files go to Django's storage, which machines share.
+"""
+
+import base64
+import gzip
+import hashlib
+import json
+import re
+import uuid
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import IntegrityError, connection, models, transaction
+from django.utils import timezone
+
+JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+# Whole groups of base64 only, since those come back from bytes exactly as they were.
+PICTURE = re.compile(r"(?<=;base64,)((?:[A-Za-z0-9+/]{64}){8,}+)")
+MIN_PART_CHARS = 400
+# JSON text cannot hold a NUL, so one can stand for each part.
+GAP = "\0"
+AS_TEXT, AS_PICTURE = b"t", b"p"
+LONGEST_UPLOAD = timedelta(hours=1)
+STAMP_LOCK = 10
+
+
+class Blob(models.Model):
+    digest = models.CharField(
+        max_length=64, unique=True, null=True, blank=True, help_text="Null while it comes or goes."
+    )
+    unused_since = models.DateTimeField(null=True, db_index=True)
+    file = models.CharField(max_length=100, blank=True, help_text="Its name in the storage, if it is a file.")
+    parts = models.JSONField(default=list, help_text="The ids of the blobs that fill the gaps in `data`.")
+    data = models.BinaryField(default=b"")
+
+    def __str__(self) -> str:
+        return f"blob {self.pk}"
+
+    def read_file(self) -> bytes:
+        with default_storage.open(self.file) as file:
+            return gzip.decompress(file.read()) if self.file.endswith(".gz") else bytes(file.read())
+
+    def read_value(self) -> Any:
+        stored = dict(Blob.objects.filter(pk__in=self.parts).values_list("pk", "data"))
+        between = decode(self.data).split(GAP)
+        texts = [between[0]]
+        for part, after in zip(self.parts, between[1:], strict=True):
+            texts += [decode(stored[part]), after]
+        return json.loads("".join(texts))
+
+
+def encode(kind: bytes, text: str) -> bytes:
+    return kind + (base64.b64decode(text) if kind == AS_PICTURE else zlib.compress(text.encode()))
+
+
+def decode(data: bytes | memoryview) -> str:
+    return (base64.b64encode if data[:1] == AS_PICTURE else zlib.decompress)(memoryview(data)[1:]).decode()
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@contextmanager
+def stamp_lock(*, alone: bool = False) -> Iterator[None]:
+    """Writers share it until they commit, and the clean-up takes it alone. SQLite's one write lock does the same."""
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}({STAMP_LOCK})")
+        yield
+
+
+def claim(**lookup: Any) -> dict[str, int]:
+    """Call off the removal of the matching blobs, and return their ids by digest. It needs `stamp_lock`."""
+    blobs = Blob.objects.filter(**lookup).exclude(digest=None)
+    blobs.exclude(unused_since=None).update(unused_since=None)
+    return {str(digest): pk for digest, pk in blobs.values_list("digest", "pk")}
+
+
+def hold(ids: Collection[int]) -> bool:
+    """Keep these blobs and their parts for a row that is about to refer to them. False if one has gone."""
+    with stamp_lock():
+        wanted = set(ids).union(*Blob.objects.filter(pk__in=ids).values_list("parts", flat=True))
+        return len(claim(pk__in=wanted)) == len(wanted)
+
+
+def store_texts(texts: list[tuple[bytes, str]], parts: list[int]) -> list[int]:
+    digests = [digest_of(kind + f"{parts}{text}".encode()) for kind, text in texts]
+    ids = claim(digest__in=set(digests))
+    if new := {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in ids}:
+        # In one order, or two writers could each wait for the other's row.
+        rows = [Blob(digest=digest, parts=parts, data=encode(*new[digest])) for digest in sorted(new)]
+        Blob.objects.bulk_create(rows, ignore_conflicts=True)
+        ids |= claim(digest__in=new)
+    return [ids[digest] for digest in digests]
+
+
+def store_value(value: Any) -> int:
+    parts: list[tuple[bytes, str]] = []
+
+    def cut_out(string: re.Match[str]) -> str:
+        if len(string[0]) < MIN_PART_CHARS:
+            return string[0]
+        pieces = PICTURE.split(string[0])
+        parts.extend((AS_PICTURE if index % 2 else AS_TEXT, piece) for index, piece in enumerate(pieces))
+        return GAP * len(pieces)
+
+    frame = JSON_STRING.sub(cut_out, json.dumps(value))
+    with stamp_lock():
+        return store_texts([(AS_TEXT, frame)], store_texts(parts, []))[0]
+
+
+def store_file(name: str, content: bytes) -> int:
+    """Call it outside a transaction, so that none waits for the storage."""
+    digest = digest_of(b"file" + content)
+    while True:
+        with stamp_lock():
+            if found := claim(digest=digest):
+                return found[digest]
+        # The row comes first, so a crash leaves no file that the clean-up cannot find. The name is new each time, so a
+        # file that is being removed is never the one that is being written.
+        key, packed = uuid.uuid4().hex, not name.endswith(".png")
+        file = f"blobs/{key[:2]}/{key}{'.gz' if packed else ''}"
+        blob = Blob.objects.create(file=file, unused_since=timezone.now() + LONGEST_UPLOAD)
+        row = Blob.objects.filter(pk=blob.pk)
+        default_storage.save(file, ContentFile(gzip.compress(content, 6) if packed else content))
+        try:
+            with transaction.atomic():
+                row.update(digest=digest, unused_since=None)
+        except IntegrityError:  # Another writer was faster, so its copy is used.
+            row.update(unused_since=timezone.now())
+
+
+def referenced_files(using: str) -> set[str]:
+    """The names in the storage that a copy of this database needs."""
+    return set(Blob.objects.using(using).exclude(file="").exclude(digest=None).values_list("file", flat=True))
