@@ -10,7 +10,7 @@ from PIL import Image, ImageCms, ImageOps
 
 from generation.review.contents import read_data_url
 from harness.messages import say
-from harness.project.assets import is_allowed
+from harness.origins import is_allowed
 from modify.change import ChangeError
 
 MAX_UPLOAD_BYTES = 8 * 1024 * 1024

@@ -10,8 +10,8 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from channels.sessions import CookieMiddleware  # noqa: E402
 
 from studio.api import sockets as api_sockets  # noqa: E402
-from studio.guards import otherwise, refuse_socket, same_origin_only  # noqa: E402
-from studio.web import routing as page_sockets  # noqa: E402
+from studio.server.guards import otherwise, refuse_socket, same_origin_only  # noqa: E402
+from studio.web import sockets as page_sockets  # noqa: E402
 
 # A page's socket is known by its cookie, so it must come from our own pages. The API's socket brings a key.
 page_router = URLRouter([*page_sockets.websocket_urlpatterns, otherwise(refuse_socket)])

@@ -15,24 +15,14 @@ from pydantic import AfterValidator, BeforeValidator, Field, FilePath, Json, Val
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from harness.messages import ExplainedError, say
+from harness.origins import origin_of
 from studio.data_dir import close_to_others
 from studio.paths import CHECKOUT
 
-DEFAULT_PORTS = {"http": 80, "https": 443}
-
-
-def origin_of(url: str) -> str:
-    """`scheme://host[:port]` in lower case, without a default port. Raises ValueError unless it is an HTTP URL."""
-    parts = urlsplit(url)
-    if parts.scheme not in DEFAULT_PORTS or not parts.hostname:
-        raise ValueError("it must start with http:// or https:// and a host name")
-    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
-    port = "" if parts.port in (None, DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
-    return f"{parts.scheme}://{host}{port}"
-
 
 def bare_origin(url: str) -> str:
-    origin = origin_of(url)
+    if (origin := origin_of(url)) is None:
+        raise ValueError("it must start with http:// or https:// and a host name")
     if urlsplit(url).path.strip("/"):
         raise ValueError(f"it must be an origin with no path, such as {origin}")
     return origin

@@ -1,9 +1,11 @@
 from django.urls import include, path
 
+from studio.desk.metrics import metrics
 from studio.jobs.health import healthz
 
 urlpatterns = [
     path("healthz", healthz),
+    path("metrics", metrics, name="metrics"),
     path("", include("studio.backend.urls")),
     path("", include("studio.api.urls")),
     path("", include("studio.web.urls")),

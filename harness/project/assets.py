@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
-from urllib.parse import urlsplit
 
 from harness.messages import HarnessError, say
+from harness.origins import is_allowed
 from harness.project.files import Files
 from harness.project.literals import NotLiteral, asset_addresses, read_literal
 from harness.project.validate import InvalidGame
@@ -19,19 +19,6 @@ MAX_TOTAL_BYTES = 16 * 1024 * 1024
 MAX_IMAGES = 100
 TIMEOUT_SECONDS = 20
 KEEP_SECONDS = 300  # Previews and repairs of one game follow each other closely.
-
-
-def origin_of(url: str) -> str | None:
-    """The scheme, host and port; None for anything but a plain web address."""
-    with suppress(ValueError):
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and not {"@", "\\"} & set(parts.netloc):
-            return f"{parts.scheme}://{parts.hostname}:{parts.port or (443 if parts.scheme == 'https' else 80)}"
-    return None
-
-
-def is_allowed(url: str, origins: Sequence[str]) -> bool:
-    return (origin := origin_of(url)) is not None and origin in map(origin_of, origins)
 
 
 def _urls(files: Files) -> Iterator[str]:

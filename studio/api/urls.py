@@ -6,7 +6,6 @@ from django.views.generic import RedirectView
 
 from studio.api import pages
 from studio.api.errors import json_endpoint
-from studio.api.metrics import metrics
 from studio.api.v1 import api
 
 
@@ -22,7 +21,6 @@ for operation in operations:
 keys = [path("", pages.keys, name="keys"), path("<int:key_id>/revoke", pages.revoke, name="revoke")]
 urlpatterns = [
     path("keys/", include((keys, "api"))),
-    path("metrics", metrics, name="metrics"),
     path("api/v1/", RedirectView.as_view(pattern_name="v1:openapi-view"), name="api_home"),
     path("api/v1/", include((operations, "v1"))),
     re_path("^api/v1/.", unknown, name="api_unknown"),

@@ -17,8 +17,8 @@ from django.db import DatabaseError, close_old_connections, connection
 from django.db.models import F, Min
 from django.utils import timezone
 
+from harness.origins import is_allowed, origin_of
 from studio.backend.models import Callback
-from studio.backend.origins import is_allowed, origin_of
 from studio.logs import tracing
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ def refusal_in(status: int, reply: str) -> str | None:
 
 def post(client: httpx2.Client, url: str, body: bytes) -> str | None:
     """Make one attempt, and return why it failed, if it did."""
-    if not is_allowed(url):
+    if not is_allowed(url, settings.CALLBACK_ORIGINS):
         return "The address is no longer among NINEGATE_CALLBACK_ORIGINS."
     headers = {
         **settings.CALLBACK_HEADERS,

@@ -4,14 +4,15 @@ import json
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal, TypeVar
 
+from django.conf import settings
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, PlainValidator, ValidationError
 
 from harness.messages import ExplainedError
+from harness.origins import is_allowed
 from harness.project.files import SPEC_FILE, Files, check_project
 from harness.project.spec import Sparse, parse_spec
 from studio.api.errors import invalid, invalid_fields
 from studio.api.parsing import Name, read_json
-from studio.backend.origins import is_allowed
 
 EPOCH_ABOVE_MS = 10**12
 MAX_ID_CHARS = 200
@@ -48,7 +49,7 @@ def check_files(files: Files) -> Files:
 
 
 def check_target(address: str) -> str:
-    if not is_allowed(address):
+    if not is_allowed(address, settings.CALLBACK_ORIGINS):
         raise ValueError("its origin is not among NINEGATE_CALLBACK_ORIGINS")
     return address
 

@@ -12,8 +12,8 @@ from filelock import FileLock, Timeout
 from harness.messages import ExplainedError, say
 from studio import data_dir
 from studio.judging import require_browser, shared_judge
+from studio.server.supervisor import PYTHON, supervise, worker_commands
 from studio.startup import redis_program, set_up_django
-from studio.supervisor import PYTHON, supervise, worker_commands
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -72,7 +72,7 @@ def daphne_command(address: str, port: int) -> list[str]:
     interface = address.replace(":", r"\:")
     # No access log: it would show the key in /worker/KEY/ and the token in an invitation.
     endpoint = f"tcp:port={port}:interface={interface}:backlog=1024"
-    return [*PYTHON, "studio.daphne", "--verbosity", "0", "--endpoint", endpoint, "studio.asgi:application"]
+    return [*PYTHON, "studio.server.daphne", "--verbosity", "0", "--endpoint", endpoint, "studio.asgi:application"]
 
 
 def is_ready(host: str, port: int) -> bool:

@@ -4,8 +4,8 @@ from django.conf import settings
 
 from harness.messages import ExplainedError, say
 from studio.judging import require_browser, shared_judge
+from studio.server.supervisor import supervise, worker_commands
 from studio.startup import set_up_django
-from studio.supervisor import supervise, worker_commands
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,7 +7,6 @@ from PIL import Image
 
 from harness.judge.pipeline import Judge
 from harness.messages import HarnessError
-from harness.project.assets import is_allowed
 from tests.support.toy import toy
 
 
@@ -48,18 +47,3 @@ def test_another_origin_is_never_asked(judge, cdn):
     origin, asked = cdn
     assert judge.judge(game_with(origin, "cat.jpg")).verdict.failed_gates == ["A"]
     assert asked == []
-
-
-@pytest.mark.parametrize(
-    ("url", "allowed"),
-    [
-        ("https://CDN.example:443/a.png", True),
-        ("http://cdn.example/a.png", False),
-        ("https://cdn.example.other.example/a.png", False),
-        ("https://cdn.example@other.example/a.png", False),
-        ("https://other.example\\@cdn.example/a.png", False),
-        ("https://cdn.example:port/a.png", False),
-    ],
-)
-def test_an_origin_is_matched_whole(url, allowed):
-    assert is_allowed(url, ["https://cdn.example/"]) is allowed

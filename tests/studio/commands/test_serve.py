@@ -15,7 +15,7 @@ from generation.state import Request
 from studio.commands.serve import daphne_command
 from studio.jobs.models import Job
 from studio.jobs.services import Terms, start_create
-from studio.supervisor import worker_commands
+from studio.server.supervisor import worker_commands
 from tests.support.model import ScriptedModel
 from tests.support.replies import finding, starter_route
 from tests.support.servers import (
@@ -86,7 +86,7 @@ def test_a_missing_browser_gets_one_clear_message(studio_env):
     ("cores", "at_once", "shares"), [(2, 16, [16]), (6, 16, [6, 5, 5]), (64, 5, [3, 2]), (8, 0, [])]
 )
 def test_the_jobs_in_flight_are_shared_between_processes(monkeypatch, cores, at_once, shares):
-    monkeypatch.setattr("studio.supervisor.slot_count", lambda: cores)
+    monkeypatch.setattr("studio.server.supervisor.slot_count", lambda: cores)
 
     assert [int(command[-1]) for command in worker_commands(at_once).values()] == shares
 

@@ -11,7 +11,8 @@ def test_metrics_need_the_key_of_a_service_or_an_admin(client, creator, admin):
     assert Caller.of(admin, "").get("/metrics").status_code == 200
 
 
-def test_they_count_the_queue_node_times_gate_failures_and_tokens(api, creator):
+def test_they_count_the_queue_node_times_gate_failures_and_tokens(creator):
+    api = Caller.of(creator)
     job_id, cancelled = (api.post("/jobs", {"idea": "a cat"}).json()["id"] for _ in range(2))
     api.post(f"/jobs/{cancelled}/cancel")
     for number, (duration_ms, failed) in enumerate([(400, "BH"), (2000, "H")]):
