@@ -15,12 +15,17 @@ class Starter:
 
     id: str
     name: Message
-    description: str
+    description: Message
     sample: StarterConfig
 
     @property
     def config(self) -> type[StarterConfig]:
         return type(self.sample)
+
+    @property
+    def design_heading(self) -> str:
+        """A design's text on the starter route is this, and then the settings as JSON."""
+        return f"Starter game: {self.description}\nSettings: "
 
     def project(self, config: StarterConfig) -> Files:
         return make_project(self.id, config)
@@ -36,13 +41,13 @@ STARTERS = {
         Starter(
             "catcher",
             say("catching game"),
-            "Slide left and right to catch good things that fall, and avoid bad ones.",
+            say("Slide left and right to catch good things that fall, and avoid bad ones."),
             configs.CatcherConfig(title="Fish Shower", tagline="It is raining lunch, and one cat is ready.", item="🐟"),
         ),
         Starter(
             "clicker",
             say("tapping game"),
-            "Tap things that pop up and drift about before they fade, and leave the decoys alone.",
+            say("Tap things that pop up and drift about before they fade, and leave the decoys alone."),
             configs.ClickerConfig(
                 title="Balloon Pop", tagline="The party is over. Somebody has to pop them.", theme="candy"
             ),
@@ -50,19 +55,19 @@ STARTERS = {
         Starter(
             "dodge",
             say("dodging game"),
-            "Slide left and right to slip through waves of falling hazards.",
+            say("Slide left and right to slip through waves of falling hazards."),
             configs.DodgeConfig(title="Comet Storm", tagline="There is always a way through.", theme="space"),
         ),
         Starter(
             "runner",
             say("running and jumping game"),
-            "Run along the ground and tap to jump over obstacles; hold to jump higher.",
+            say("Run along the ground and tap to jump over obstacles; hold to jump higher."),
             configs.RunnerConfig(title="Dino Dash", tagline="Short arms, long legs, no brakes.", theme="desert"),
         ),
         Starter(
             "match",
             say("memory game"),
-            "Remember face-down cards and turn them over in pairs, on three growing boards.",
+            say("Remember face-down cards and turn them over in pairs, on three growing boards."),
             configs.MatchConfig(
                 title="Fruit Pairs", tagline="Three boards, each bigger than the last.", theme="forest"
             ),
@@ -70,13 +75,13 @@ STARTERS = {
         Starter(
             "flappy",
             say("flying game"),
-            "Tap to fly or swim upwards against gravity, through the gaps between pillars.",
+            say("Tap to fly or swim upwards against gravity, through the gaps between pillars."),
             configs.FlappyConfig(title="First Flight", tagline="Small wings in a big city.", theme="city"),
         ),
         Starter(
             "breakout",
             say("brick-breaking game"),
-            "Slide a paddle to keep a ball up and smash a wall of bricks.",
+            say("Slide a paddle to keep a ball up and smash a wall of bricks."),
             configs.BreakoutConfig(
                 title="Panda Bounce", tagline="Bring the wall down before the fireworks.", theme="festival"
             ),
@@ -84,13 +89,13 @@ STARTERS = {
         Starter(
             "shooter",
             say("shooting game"),
-            "Stand still, aim and fire at attackers who close in from above.",
+            say("Stand still, aim and fire at attackers who close in from above."),
             configs.ShooterConfig(title="Last Outpost", tagline="They come in waves. You stay.", theme="space"),
         ),
         Starter(
             "slingshot",
             say("slingshot game"),
-            "Pull back and let go to throw something in an arc at a target.",
+            say("Pull back and let go to throw something in an arc at a target."),
             configs.SlingshotConfig(
                 title="Trick Shot", tagline="Aim for the balloon; gravity does the rest.", theme="snow"
             ),
@@ -98,7 +103,7 @@ STARTERS = {
         Starter(
             "snake",
             say("snake game"),
-            "Steer a growing body around a grid to eat, without hitting the walls or yourself.",
+            say("Steer a growing body around a grid to eat, without hitting the walls or yourself."),
             configs.SnakeConfig(title="Hungry Snake", tagline="Just one more apple.", theme="meadow"),
         ),
     )

@@ -20,7 +20,7 @@ def policy_example(name: str) -> Files:
     return read_scripts(name) | {"draw.js": read_scripts("kit")["draw.js"]}
 
 
-EXAMPLES = {starter.id: starter.description for starter in STARTERS.values()} | POLICY_EXAMPLES
+EXAMPLES = {starter.id: str(starter.description) for starter in STARTERS.values()} | POLICY_EXAMPLES
 
 
 @cache

@@ -3,10 +3,22 @@ const FRAME_MS = 1000 / 60;
 
 export async function showReplay(bundle, replay) {
   const [runs, toggle, speed, position, readout] = ['run', 'toggle', 'speed', 'position', 'readout'].map((id) => document.getElementById(id));
-  const controls = bundle.boot({ seed: replay.seed, stepped: true, inputs: [] });
+  const [stage, failure] = ['game-engine', 'failure'].map((id) => document.getElementById(id));
+  const still = Object.assign(document.createElement('canvas'), { id: 'still' });
+  const failed = (error) => Object.assign(failure, { hidden: false, textContent: `⚠ ${error}` });
+  const controls = bundle.boot({ seed: replay.seed, stepped: true, inputs: [], watcher: { failed } });
   let run, frame = 0, playing = false, owedMs = 0, lastMs;
 
+  /** A run that threw ends in that frame, of which little may be drawn, so the one before it is shown. */
+  function stepLast() {
+    Object.assign(still, { width: stage.width, height: stage.height }).getContext('2d').drawImage(stage, 0, 0);
+    controls.step(1);
+    if (!failure.hidden) failure.before(still);
+  }
+
   function rewind() {
+    failure.hidden = true;
+    still.remove();
     controls.restart({ seed: replay.seed, inputs: run.inputs });
     frame = 0;
   }
@@ -14,7 +26,10 @@ export async function showReplay(bundle, replay) {
   function seek(wanted) {
     const target = Math.max(1, Math.min(wanted, run.frames));
     if (target < frame) rewind();
-    for (; frame < target; frame++) controls.step(1);
+    for (; frame < target; frame++) {
+      if (frame === run.frames - 1) stepLast();
+      else controls.step(1);
+    }
     position.value = frame;
     readout.textContent = `${frame} / ${run.frames}`;
   }

@@ -5,7 +5,9 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext, gettext_lazy
 
-from harness.project.files import Files
+from harness.project.files import REQUIRED_FILES, Files
+
+FILE_FIELD = "file:"
 
 
 def with_plain_newlines(text: str) -> str:
@@ -47,24 +49,29 @@ class ImportForm(forms.Form):
 
 
 class FilesForm(forms.Form):
-    """A text box for each file of a project."""
+    """A text box for each file of a project, and for each that the page has added."""
 
     def __init__(self, data: Any, project: Files) -> None:
         super().__init__(data)
         self.project = project
-        for number, (name, text) in enumerate(project.items()):
+        added = [key.removeprefix(FILE_FIELD) for key in data or () if key.startswith(FILE_FIELD)]
+        for name in dict.fromkeys([*REQUIRED_FILES, *sorted(project), *added]):
             attributes = {"aria-label": name, "spellcheck": "false", "autocapitalize": "none", "wrap": "off"}
-            self.fields[f"file_{number}"] = forms.CharField(
-                label=name, initial=text, required=False, strip=False, widget=forms.Textarea(attributes)
+            self.fields[FILE_FIELD + name] = forms.CharField(
+                label=name, initial=project.get(name), required=False, strip=False, widget=forms.Textarea(attributes)
             )
 
     def edited_project(self) -> Files:
-        """Browsers send every line end as CRLF, so each file gets its own back, and an untouched one all its bytes."""
+        """The files as they were sent. One that was emptied is left out, unless every project needs it.
+
+        Browsers send every line end as CRLF, so each file gets its own back, and an untouched one all its bytes.
+        """
         files = {}
-        for field, (name, old) in zip(self.fields, self.project.items(), strict=True):
-            new = with_plain_newlines(self.cleaned_data[field])
-            if field not in self.data or new == with_plain_newlines(old):
+        for field in self.fields:
+            name, new = field.removeprefix(FILE_FIELD), with_plain_newlines(self.cleaned_data[field])
+            old = self.project.get(name, "")
+            if name in self.project and (field not in self.data or new == with_plain_newlines(old)):
                 files[name] = old
-            else:
+            elif new.strip() or name in REQUIRED_FILES:
                 files[name] = new.replace("\n", "\r\n") if "\r\n" in old else new
         return files

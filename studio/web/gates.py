@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import gettext, gettext_lazy
 
 from harness.verdict import GATE_NAMES, Gate
+from studio.web.failures import PLAIN_FAILURES
 from studio.web.wording import translate
 
 # Label, badge tone and icon by status. A gate is "open" until the judge has reached it.
@@ -34,6 +35,7 @@ def gate_row(letter: str, gate: Gate | None) -> dict[str, Any]:
         "tone": tone,
         "icon": icon,
         "detail": translate(gate.message) if gate else "",
+        "meaning": translate(PLAIN_FAILURES[letter]) if status == "fail" else "",
         "moment": f"run={gate.run}&frame={gate.frame}" if gate and has_moment else "",
     }
 

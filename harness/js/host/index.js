@@ -6,6 +6,7 @@ import { liveInput, recordedInput } from './input.js';
 import { seededRandom } from './random.js';
 
 const FRAME_MS = 1000 / 60;
+const MOST_OPEN_SAVES = 32;
 
 /**
  * @param {() => object} loadProject evaluates the project's modules afresh
@@ -122,8 +123,10 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
   /** The game as it stood, as far as it can still be drawn, under the error. */
   function drawFailure() {
     g.reset?.();
+    g.save();
     guarded(() => game.render(g));
-    g.reset?.();
+    // Not reset, which also clears the picture. A render that threw may have left saves of its own open.
+    for (let open = 0; open < MOST_OPEN_SAVES; open++) g.restore();
     g.fillStyle = '#000c';
     g.fillRect(0, height / 2 - 50, width, 100);
     Object.assign(g, { font: '22px sans-serif', textAlign: 'center', textBaseline: 'middle', fillStyle: '#fff' });

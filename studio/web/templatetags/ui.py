@@ -18,7 +18,9 @@ from harness.messages import Message
 from harness.verdict import SHOTS, Verdict
 from studio.games.models import Version
 from studio.jobs.models import Job, Step
+from studio.web.designs import starter_design
 from studio.web.drafts import draft_owner
+from studio.web.failures import in_plain_words
 from studio.web.gates import gate_rows, gate_summary
 from studio.web.live import progress_so_far
 from studio.web.stale import digest
@@ -26,6 +28,7 @@ from studio.web.wording import translate
 
 register = template.Library()
 register.filter(draft_owner)
+register.filter(starter_design)
 
 JOB_STATUSES = {
     "queued": (gettext_lazy("Queued"), ""),
@@ -47,6 +50,12 @@ def translated(message: Message | dict[str, Any] | None) -> str:
 def seen(facts: list[Message]) -> SafeString:
     """The hidden field by which a form names the state that its page showed."""
     return format_html('<input type="hidden" name="seen" value="{}">', " ".join(map(digest, facts)))
+
+
+@register.filter
+def plain(message: Message | dict[str, Any] | None) -> str:
+    """As `say`, but with a gate's failure in a player's words."""
+    return translate(in_plain_words(Message.model_validate(message))) if message else ""
 
 
 @register.filter
@@ -112,7 +121,12 @@ def game_frame(url: str, title: str, id: str = "") -> dict[str, str]:
 
 @register.inclusion_tag("partials/gates.html")
 def gates(
-    verdict: Verdict | dict[str, Any] | None, replay_url: str = "", *, compact: bool = False, details: bool = True
+    verdict: Verdict | dict[str, Any] | None,
+    replay_url: str = "",
+    *,
+    compact: bool = False,
+    details: bool = True,
+    for_coders: bool = False,
 ) -> dict[str, Any]:
     found = Verdict.model_validate(verdict) if verdict else None
     by_letter = found.gates if found else {}
@@ -123,6 +137,7 @@ def gates(
         "replay_url": replay_url,
         "compact": compact,
         "details": details,
+        "for_coders": for_coders,
     }
 
 

@@ -1,5 +1,7 @@
 """A job, while it runs and afterwards."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -16,10 +18,11 @@ from studio.web.wording import translate
 @login_required
 def job(request: CreatorRequest, job_id: int) -> HttpResponse:
     job = readable_job(request, job_id)
-    context = {"job": job, "is_own": job.owner_id == request.user.pk}
+    context: dict[str, Any] = {"job": job, "is_own": job.owner_id == request.user.pk}
     if job.status in (Job.Status.FAILED, Job.Status.CANCELLED):
         judged = job.steps.exclude(verdict_json=None).last()
-        return render(request, "web/job_failed.html", context | {"judged": judged, "playable": job.last_play()})
+        context |= {"judged": judged, "playable": job.last_play(), "by_hand": job.kind == "check"}
+        return render(request, "web/job_failed.html", context)
     return render(request, "web/job.html", context)
 
 

@@ -8,12 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 
 from harness.messages import ExplainedError
-from harness.project.files import REQUIRED_FILES, Files
+from harness.project.files import Files
 from studio.games.models import Version
 from studio.jobs.models import Job
 from studio.jobs.services import Terms, placement_for, start_check
 from studio.refusals import Refused
 from studio.web.archive import read_zip
+from studio.web.drafts import taken
+from studio.web.failures import fault_of
 from studio.web.finding import CreatorRequest, own_job
 from studio.web.forms import FilesForm, ImportForm
 from studio.web.refusing import refuse
@@ -51,12 +53,11 @@ def edit_again(request: CreatorRequest, job_id: int) -> HttpResponse:
 
 
 def edit(request: CreatorRequest, files: Files, *, base: Version | None, job: Job | None = None) -> HttpResponse:
-    names = [*REQUIRED_FILES, *sorted(files.keys() - {*REQUIRED_FILES})]
-    form = FilesForm(request.POST if request.method == "POST" else None, {name: files[name] for name in names})
+    form = FilesForm(request.POST if request.method == "POST" else None, files)
     status = 200
     if form.is_valid():
         edited, before = form.edited_project(), base.files if base else {}
-        changed = [name for name in names if edited[name] != before.get(name)]
+        changed = [name for name in edited | before if edited.get(name) != before.get(name)]
         if not changed:
             form.add_error(None, gettext("Nothing was changed, so there is nothing to save."))
         else:
@@ -68,5 +69,6 @@ def edit(request: CreatorRequest, files: Files, *, base: Version | None, job: Jo
             except Refused as error:
                 status = refuse(form, error)
             else:
-                return redirect("web:job", started.pk)
-    return render(request, "web/edit.html", {"form": form, "base": base, "job": job}, status=status)
+                return taken(request, redirect("web:job", started.pk))
+    fault = fault_of(job) if job and not form.is_bound else None
+    return render(request, "web/edit.html", {"form": form, "base": base, "job": job, "fault": fault}, status=status)

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.project.files import read_project
+from harness.project.files import REQUIRED_FILES, read_project
 from studio.games.models import Game
 from studio.jobs.models import Job
 from studio.web.forms import FilesForm, with_plain_newlines
@@ -62,9 +62,18 @@ def test_an_edit_that_fails_is_handed_back_and_a_mended_one_becomes_a_version(
     assert head.files == base.files | {"render.js": base.files["render.js"] + "// mine\n"}
 
 
+def test_a_file_is_added_by_its_text_and_removed_by_emptying_it():
+    form = FilesForm(
+        {"file:old.js": " \r\n", "file:new.js": "1", "file:blank.js": "", "file:core.js": ""}, {"old.js": "0"}
+    )
+    assert form.is_valid()
+    assert {name: text for name, text in form.edited_project().items() if name not in REQUIRED_FILES} == {"new.js": "1"}
+    assert form.edited_project()["core.js"] == ""
+
+
 @given(st.text("\ufeffa 猫\r\n"), st.sampled_from(["\n", "\r\n"]))
 def test_an_edit_keeps_other_files_bytes_and_its_own_line_ends(untouched, line_end):
-    sent = {"file_0": as_a_browser_sends(untouched), "file_1": "new\r\ntext\r\n"}
+    sent = {"file:a.js": as_a_browser_sends(untouched), "file:b.js": "new\r\ntext\r\n"}
     form = FilesForm(sent, {"a.js": untouched, "b.js": f"old{line_end}"})
     assert form.is_valid()
-    assert form.edited_project() == {"a.js": untouched, "b.js": f"new{line_end}text{line_end}"}
+    assert form.edited_project().items() >= {"a.js": untouched, "b.js": f"new{line_end}text{line_end}"}.items()

@@ -1,0 +1,59 @@
+"""A failure as a creator needs it: in plain words, and with the place in the files where it lies."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from harness.messages import Message, say
+from harness.project.files import SPEC_FILE
+from studio.jobs.models import Job
+
+# What each gate's failure means to somebody who plays the game. The judge's own words are for mending the code.
+PLAIN_FAILURES = {
+    "A": say("The game does not start."),
+    "B": say("The game runs into an error while it is played."),
+    "C": say("The game runs too slowly to be played."),
+    "D": say("The screen is blank, or something that the player has to see is missing from it."),
+    "E": say("The picture stands still during play."),
+    "F": say("The game lacks the sounds or effects that it should have."),
+    "G": say("What the player does makes no difference."),
+    "H": say("A round does not run its course: it should start on a tap, reward good play, end, and start afresh."),
+    "I": say("What the player steers does not follow the finger or the mouse."),
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+
+
+def in_plain_words(message: Message) -> Message:
+    """The message, with whatever it quotes of a gate replaced by what that means to a player."""
+    if "detail" in message.values and (plain := PLAIN_FAILURES.get(str(message.values.get("letter")))):
+        return plain
+    values = {
+        name: in_plain_words(part) if isinstance(part, Message) else part for name, part in message.values.items()
+    }
+    return Message(template=message.template, values=values)
+
+
+def places(messages: Iterable[Message]) -> Iterator[Place]:
+    for message in messages:
+        file, line = message.values.get("file"), message.values.get("line")
+        if isinstance(file, str) and isinstance(line, int):
+            yield Place(file, line)
+        yield from places(part for part in message.values.values() if isinstance(part, Message))
+
+
+def fault_of(job: Job) -> Place | None:
+    """The first place in the files that a job's failure names."""
+    judged = job.steps.exclude(verdict_json=None).last()
+    verdict = judged.verdict if judged else None
+    messages = [*filter(None, [job.message]), *(verdict.problems if verdict else [])]
+    return next(places(messages), None) or place_in_spec(" ".join(map(str, messages)))
+
+
+def place_in_spec(text: str) -> Place | None:
+    line = re.search(r"line (\d+) column", text)
+    return Place(SPEC_FILE, int(line[1]) if line else 1) if SPEC_FILE in text else None

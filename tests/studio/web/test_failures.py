@@ -1,0 +1,52 @@
+import pytest
+from django.utils import translation
+
+from generation.starters import STARTERS
+from generation.starters.themes import THEMES
+from harness.project.validate import InvalidGame, validate
+from studio.jobs.services import start_check
+from studio.web import designs
+from studio.web.wording import translate
+
+SPEC = "play-spec.json"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "chinese"),
+    [
+        ("extra.js", "let a = (1;", "此处应为"),
+        ("extra.js", 'let a = "b;', "字符串缺少结尾的引号"),
+        ("extra.js", "function f() {", "文件意外结束"),
+        (SPEC, '{\n"a": 1\n"b": 2}', "第 3 行第 1 列"),
+        (SPEC, '{"exportState": 3, "expectLatch": 3}', "expectLatch：应为 true 或 false; exportState：应为列表"),
+        (SPEC, '{"driver": {"type": "guess"}}', "type 不能是 'guess'"),
+    ],
+)
+def test_what_a_library_really_says_is_kept_in_english_and_translated_into_chinese(name, text, chinese):
+    with pytest.raises(InvalidGame) as refused:
+        validate(STARTERS["catcher"].example() | {name: text})
+    assert translate(refused.value.message) == str(refused.value.message)
+    with translation.override("zh-hans"):
+        assert chinese in translate(refused.value.message)
+
+
+def test_every_setting_of_a_starter_is_shown_under_a_name():
+    assert designs.CHOICES["theme"].keys() == THEMES.keys()
+    for starter in STARTERS.values():
+        assert starter.sample.model_dump().keys() <= designs.SETTINGS.keys()
+    catcher = STARTERS["catcher"]
+    with translation.override("zh-hans"):
+        design = designs.starter_design(catcher.design_heading + catcher.sample.model_dump_json())
+    assert design.description.startswith("左右滑动")
+    assert {("场景", "草地"), ("奖励物", "🐟"), ("每局秒数", "30")} <= set(design.settings)
+    assert designs.starter_design("A cat runs.") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"), [("render.js", "\n\nlet a = (1;", 3), (SPEC, '{\n"a": 1\n\n"b": 2}', 4)]
+)
+def test_a_failed_edit_opens_at_its_fault(signed_in, creator, make_version, run_jobs, name, text, line):
+    base = make_version(creator)
+    job = start_check(owner=creator, files=base.files | {name: text}, base_version=base)
+    run_jobs()
+    assert f'data-tab="{name}" aria-selected="true" data-line="{line}"' in signed_in.get(f"/job/{job.pk}/edit/").text
