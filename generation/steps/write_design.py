@@ -114,7 +114,7 @@ def use_starter(state: CreationState, filled: Fill, theme: str) -> Move:
     state.design = Design(
         title=filled.config.title,
         theme=theme[:MAX_THEME],
-        text=f"Starter game: {filled.starter.description}\nSettings: {filled.config.model_dump_json()}",
+        text=filled.starter.design_heading + filled.config.model_dump_json(),
         starter=filled.starter.id,
         spec=parse_spec(state.files[SPEC_FILE]),
     )

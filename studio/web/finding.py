@@ -1,12 +1,13 @@
 """Finding what a URL names. Another creator's things are not found; admins may read them, but change only their own."""
 
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from studio.accounts.models import User
 from studio.games.models import Game, Version
-from studio.jobs.models import Job, Step
+from studio.jobs.models import Job, JobQuerySet, Step
 
 
 class CreatorRequest(HttpRequest):
@@ -39,6 +40,14 @@ def readable_job(request: CreatorRequest, job_id: int) -> Job:
 
 def own_job(request: CreatorRequest, job_id: int) -> Job:
     return get_object_or_404(request.user.jobs, pk=job_id)
+
+
+def unsaved_edits(owner: User) -> JobQuerySet:
+    """Each game's latest edit by hand, if it has not become a version. Its job holds the only copy of that work."""
+    edits = owner.jobs.filter(kind="check", game__deleted_at=None).exclude(base_version=None)
+    edits = edits.exclude(placement=Job.Placement.ASIDE)
+    later = edits.filter(game=OuterRef("game"), pk__gt=OuterRef("pk"))
+    return edits.exclude(status=Job.Status.SUCCEEDED).exclude(Exists(later)).light()
 
 
 def readable_step(request: CreatorRequest, job_id: int, number: int) -> Step:

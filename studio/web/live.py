@@ -59,6 +59,7 @@ def progress_so_far(job: Job, *, with_replies: bool) -> dict[str, Any]:
     judged = [step for step in steps if step["gates"] is not None]
     return {
         "steps": steps,
+        "was_played": any(step["gates"] for step in steps),
         "usage": usage_of(job),
         "gates_html": gates_html(judged[-1]["gates"] if judged else {}),
         "shot_url": shot_url(job.pk, judged[-1]) if judged else "",

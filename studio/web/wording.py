@@ -1,8 +1,10 @@
 """Messages from the packages that know nothing of Django, in the reader's language."""
 
+from datetime import datetime
 from typing import Any
 
-from django.utils.translation import gettext
+from django.utils import timezone
+from django.utils.translation import gettext, override
 
 from harness.messages import Message
 from studio.web.libraries import QUOTING_VALUES, recognise
@@ -22,3 +24,13 @@ def translate_value(name: str, value: Message | str | float) -> str | float:
     if isinstance(value, str) and name in QUOTING_VALUES:
         return "; ".join(translate(known) if (known := recognise(part)) else part for part in value.split("; "))
     return value
+
+
+def as_message(label: object) -> Message:
+    """A label marked with `gettext_lazy`, as a message that can be stored and translated later."""
+    with override("en"):
+        return Message(template=str(label))
+
+
+def clock_time(moment: datetime) -> str:
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M:%S}"

@@ -12,7 +12,7 @@ from studio.games.models import Version
 from studio.jobs.calls import has_model
 from studio.jobs.models import Job
 from studio.web.archive import write_zip
-from studio.web.finding import CreatorRequest, number_in, own_game, readable_version
+from studio.web.finding import CreatorRequest, number_in, own_game, readable_version, unsaved_edits
 
 
 @login_required
@@ -30,6 +30,7 @@ def game(request: CreatorRequest, game_id: int) -> HttpResponse:
         "has_model": has_model(),
         # Once a model is connected, it may have had a hand in the changes.
         "without_model": source.details.get("withoutModel") and (source == version or not has_model()),
+        "edit": unsaved_edits(request.user).filter(game=game).first(),
         "job": Job.objects.light().filter(version=version).first(),
     }
     return render(request, "web/game.html", context)

@@ -20,11 +20,12 @@ from studio.jobs.limits import allowance, spending, start_of_today
 from studio.jobs.models import Job
 from studio.storable import storable
 from studio.web.drafts import taken
-from studio.web.finding import CreatorRequest, our_path, own_game
+from studio.web.finding import CreatorRequest, our_path, own_game, unsaved_edits
 from studio.web.stale import check_seen, deciding
 
 GAMES_A_PAGE = 20
 JOBS_A_PAGE = 25
+OPEN_JOBS = 8
 
 
 def game_cards(owner: User, words: str = "") -> QuerySet[Game]:
@@ -33,11 +34,12 @@ def game_cards(owner: User, words: str = "") -> QuerySet[Game]:
 
 
 def open_jobs(owner: User) -> QuerySet[Job]:
-    """Work that has no game to be found by: what is running, and what failed within the hour and was left at that."""
-    just_failed = Q(
-        status=Job.Status.FAILED, game=None, reruns=None, finished_at__gte=timezone.now() - timedelta(hours=1)
-    )
-    return owner.jobs.light().filter(Q(status__in=Job.ACTIVE) | just_failed, queue=Job.Queue.PEOPLE).order_by("-pk")[:4]
+    """What is running, and what failed and was left at that: a new game within the hour, an edit within the week."""
+    now = timezone.now()
+    just_failed = Q(status=Job.Status.FAILED, game=None, reruns=None, finished_at__gte=now - timedelta(hours=1))
+    failed_edit = Q(pk__in=unsaved_edits(owner).filter(finished_at__gte=now - timedelta(weeks=1)))
+    jobs = owner.jobs.light().filter(Q(status__in=Job.ACTIVE) | just_failed | failed_edit, queue=Job.Queue.PEOPLE)
+    return jobs.select_related("game").order_by("-pk")[:OPEN_JOBS]
 
 
 @login_required

@@ -1,9 +1,14 @@
+from datetime import timedelta
+
 import pytest
 from django.utils import translation
 
 from generation.starters import STARTERS
 from generation.starters.themes import THEMES
 from harness.project.validate import InvalidGame, validate
+from studio import erasure
+from studio.games.models import Game
+from studio.games.services import delete_game
 from studio.jobs.services import start_check
 from studio.web import designs
 from studio.web.wording import translate
@@ -45,8 +50,26 @@ def test_every_setting_of_a_starter_is_shown_under_a_name():
 @pytest.mark.parametrize(
     ("name", "text", "line"), [("render.js", "\n\nlet a = (1;", 3), (SPEC, '{\n"a": 1\n\n"b": 2}', 4)]
 )
-def test_a_failed_edit_opens_at_its_fault(signed_in, creator, make_version, run_jobs, name, text, line):
+def test_a_failed_edit_is_linked_until_the_next_and_opens_at_its_fault(
+    signed_in, creator, make_version, run_jobs, name, text, line
+):
     base = make_version(creator)
     job = start_check(owner=creator, files=base.files | {name: text}, base_version=base)
     run_jobs()
     assert f'data-tab="{name}" aria-selected="true" data-line="{line}"' in signed_in.get(f"/job/{job.pk}/edit/").text
+    link, pages = f'href="/job/{job.pk}/"', ("/games/", f"/games/{base.game_id}/")
+    assert all(link in signed_in.get(url).text for url in pages)
+    start_check(owner=creator, files=base.files, base_version=base)
+    assert not any(link in signed_in.get(url).text for url in pages)
+
+
+def test_a_deleted_games_job_does_not_deny_that_the_bot_played(signed_in, creator, played, run_jobs, monkeypatch):
+    job = start_check(owner=creator, files=played[0], words="Fish")
+    run_jobs()
+    delete_game(game=Game.objects.get())
+    monkeypatch.setattr(erasure, "SETTLING", timedelta(0))
+    erasure.erase_deleted_games()
+    text = signed_in.get(f"/job/{job.pk}/").text
+    assert "erased with the game" in text
+    assert "did not get to play" not in text
+    assert "Not played yet" not in text
