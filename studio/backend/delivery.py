@@ -99,7 +99,7 @@ def claim_due(sending: Collection[str] = ()) -> list[Callback]:
 
 def attempt(client: httpx2.Client, callback: Callback) -> None:
     with tracing(callback.dispatch.trace_id):
-        record_attempt(callback, post(client, callback.dispatch.callback_url, bytes(callback.body)))
+        record_attempt(callback, post(client, callback.dispatch.callback_url, callback.body))
 
 
 def record_attempt(callback: Callback, error: str | None) -> None:

@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from harness.messages import Message, say
+from studio.games.fields import StoredIfLargeField
 from studio.web.wording import as_message, clock_time
 
 
@@ -33,7 +34,7 @@ class Callback(models.Model):
         ABANDONED = "abandoned", _("Given up")
 
     dispatch = models.OneToOneField(Dispatch, on_delete=models.CASCADE, related_name="callback")
-    body = models.BinaryField()
+    text = StoredIfLargeField(default=str)
     failure_reason = models.CharField(max_length=100, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     attempts = models.PositiveIntegerField(default=0)
@@ -47,6 +48,10 @@ class Callback(models.Model):
 
     def __str__(self) -> str:
         return f"Callback for {self.dispatch}"
+
+    @property
+    def body(self) -> bytes:
+        return str(self.text).encode()
 
     @property
     def facts(self) -> list[Message]:

@@ -23,7 +23,7 @@ CALLBACKS_A_PAGE = 50
 @admin_required
 def callbacks(request: HttpRequest) -> HttpResponse:
     status, trace_id = (storable(request.GET.get(name, "")).strip() for name in ("status", "trace"))
-    rows = Callback.objects.defer("body").select_related("dispatch__service").order_by("-pk")
+    rows = Callback.objects.select_related("dispatch__service").order_by("-pk")
     if status:
         rows = rows.filter(status=status)
     if trace_id:
@@ -36,14 +36,14 @@ def callbacks(request: HttpRequest) -> HttpResponse:
 @admin_required
 def body(request: HttpRequest, callback_id: int) -> HttpResponse:
     callback = get_object_or_404(Callback, pk=callback_id)
-    return HttpResponse(bytes(callback.body), content_type="application/json; charset=utf-8")
+    return HttpResponse(callback.body, content_type="application/json; charset=utf-8")
 
 
 @admin_required
 @require_POST
 def resend(request: CreatorRequest, callback_id: int) -> HttpResponse:
     with deciding(request):
-        callback = get_object_or_404(Callback.objects.defer("body"), pk=callback_id)
+        callback = get_object_or_404(Callback, pk=callback_id)
         check_seen(request, callback.facts)
         delivery.resend(callback_id)
         trace = callback.dispatch.trace_id

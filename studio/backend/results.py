@@ -25,7 +25,7 @@ def write_callback(job: Job) -> None:
         result = result_of(job, dispatch.their_ids)
         Callback.objects.create(
             dispatch=dispatch,
-            body=json.dumps(result, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"),
+            text=json.dumps(result, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode(),
             failure_reason=result.get("failureReason", ""),
         )
 
@@ -62,7 +62,7 @@ def title_and_theme(job: Job, version: Version) -> dict[str, str]:
     title = title_in(version.files)
     if earlier is None:
         return {"title": title, "theme": ""}
-    told = json.loads(bytes(earlier.body))["gameConfig"]
+    told = json.loads(earlier.text)["gameConfig"]
     return {"title": title if title and title != title_in(base) else told["title"], "theme": told["theme"]}
 
 

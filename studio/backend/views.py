@@ -98,7 +98,7 @@ def state_of(dispatched: Dispatch) -> dict[str, Any]:
     state = {"jobId": job.pk, **dispatched.their_ids, "status": job.status, "steps": job.steps.count()}
     if not job.ended:
         return state
-    callback = Callback.objects.defer("body").get(dispatch=dispatched)
+    callback = Callback.objects.get(dispatch=dispatched)
     return state | {
         "failureReason": callback.failure_reason or None,
         "detail": str(job.message),

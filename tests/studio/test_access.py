@@ -162,7 +162,7 @@ def world(transactional_db, creator, admin, make_version, played):
         "call_id": ModelCall.objects.get().pk,
         "key_id": issue_key(owner=creator, label=SECRET)[0].pk,
         "trace_id": "t",
-        "callback_id": Callback.objects.create(dispatch=dispatch, body=SECRET.encode()).pk,
+        "callback_id": Callback.objects.create(dispatch=dispatch, text=SECRET).pk,
         "batch_id": start_batch(by=admin, source=Source(SECRET, [Idea(SECRET)]), settings={}).pk,
         "alert_id": Alert.objects.create(message=say("{text}", text=SECRET).model_dump()).pk,
         "user_id": creator.pk,

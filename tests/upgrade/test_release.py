@@ -1,4 +1,7 @@
-"""What release 0.1.0 stored opens and goes on. Only HTTP is used, so that the test outlives any change of the code."""
+"""What release 0.1.0 stored opens and goes on, after a migration that was interrupted.
+
+It is tried on SQLite with a folder, and on PostgreSQL with S3. The checks use only HTTP, so they outlive the code.
+"""
 
 import hashlib
 import json
@@ -20,7 +23,7 @@ from tests.support.model import ScriptedModel
 from tests.support.receiver import Receiver
 from tests.support.replies import code_route
 from tests.support.servers import ROOT, clean_environment, serving, wait_until
-from tests.support.shared_services import postgresql
+from tests.support.shared_services import postgresql, s3_bucket
 
 ARCHIVE = Path(__file__).with_name("0.1.0.tar.xz")
 # What the API says of a version, a verdict or a job that had ended. A migration may reshape the rest.
@@ -45,6 +48,10 @@ def unpack(folder, callback_url):
     return json.loads((folder / "seen.json").read_text()) | {"callback": callback, "calls": calls, "jobs": jobs}
 
 
+def files_in(folder):
+    return {str(path.relative_to(folder)): path.stat().st_size for path in folder.rglob("*") if path.is_file()}
+
+
 def post(client, path, data=None, **options):
     return client.post(path, data=(data or {}) | {"csrfmiddlewaretoken": client.cookies["csrftoken"]}, **options)
 
@@ -58,11 +65,22 @@ def studio(request, tmp_path_factory):
         seen = unpack(folder, receiver.url)
         env = clean_environment(folder / "data", NINEGATE_WORKERS="2", **model.environment)
         env |= backend_environment(receiver.origin)
+        storage, bucket = folder / "data/storage", None
         if request.param == "postgresql":
+            s3, bucket = stack.enter_context(s3_bucket("games"))
+            env |= s3 | {"NINEGATE_STORAGE": "s3://games"}
+            for name in files_in(storage):
+                bucket.put_object(Key=name, Body=(storage / name).read_bytes())
             env["DATABASE_URL"] = stack.enter_context(postgresql())
             file = (folder / "data/ninegate.sqlite3").rename(folder / "released.sqlite3")
             subprocess.run([sys.executable, "-m", "tests.upgrade.to_postgresql", file], env=env, cwd=ROOT, check=True)
+        bytes_before = sum(files_in(folder / "data").values())
+        subprocess.run([sys.executable, "-m", "tests.upgrade.interrupt"], env=env, cwd=ROOT, check=True)
         url = stack.enter_context(serving(env)).url
+        files = {file.key: file.size for file in bucket.objects.all()} if bucket else files_in(storage)
+        assert {name.partition("/")[0] for name in files} == {"blobs"}, "old copies were left"
+        if bucket is None:
+            assert sum(files.values()) + (folder / "data/ninegate.sqlite3").stat().st_size < bytes_before / 2
 
         def client(path="", **options):
             return stack.enter_context(httpx2.Client(base_url=url + path, trust_env=False, timeout=60, **options))

@@ -14,13 +14,12 @@ from PIL import Image
 
 from generation.state import Request
 from modify.change import Edit
-from modify.pictures import sprite_url
 from studio.changes.services import apply_edits_now
 from studio.games import cleanup
 from studio.games.blobs import Blob, store_file, store_value
 from studio.games.models import Build, Version
 from studio.jobs.services import start_check, start_create
-from tests.support.changes import GEMS
+from tests.support.photos import photo, photo_game
 from tests.support.replies import starter_route
 from tests.support.storage import age_the_stamps, clean_up, stored_bytes, stored_files
 
@@ -30,28 +29,6 @@ PICTURES = st.builds(
 )
 TEXTS = st.lists(st.text() | PICTURES | st.sampled_from(["\0\ud800", '\\"' * 200, "\\", ";base64,"])).map("".join)
 VALUES = st.recursive(TEXTS | st.integers() | st.none(), lambda inner: st.lists(inner) | st.dictionaries(TEXTS, inner))
-
-
-def photo(seed):
-    """Soft shapes with grain: about 90 KB as a sprite, and as hard to compress as a photograph."""
-    noise = random.Random(seed).randbytes
-    shapes, grain = (Image.frombytes("RGB", (side, side), noise(side * side * 3)) for side in (12, 512))
-    content = io.BytesIO()
-    Image.blend(shapes.resize(grain.size, Image.Resampling.BICUBIC), grain, 0.19).save(content, "BMP")
-    return sprite_url("photo.bmp", content.getvalue())
-
-
-def photo_game():
-    """The first photo fills the stage, and every gem is a photo, so a gem's size shows in each screenshot."""
-    pictures = {"gem" if number == 0 else f"photo{number}": photo(number) for number in range(10)}
-    backdrop = (
-        "render(g) { g.drawImage(ctx.getImage('photo1'), 0, 0, 540, 960); state.gems.forEach(({ x, y }, n) => "
-        "g.drawImage(ctx.getImage(`photo${2 + ((n + state.score / 10) % 8)}`), x - 40, y - 40, GEM_SIZE, GEM_SIZE));"
-        " g.fillText(`${state.score} ${state.phase}`, 20, 40); },"
-    )
-    logic = GEMS["game-logic.js"].replace("render: (g) => draw(g, state, ctx.getImage('gem')),", backdrop)
-    assets = f"export const BASE_URL = '';\nexport const IMAGE_FILES = {json.dumps(pictures, indent=2)};\n"
-    return GEMS | {"assets.js": assets, "game-logic.js": logic.replace("import { draw }", "import {}")}
 
 
 def saved_build(files, evidence):
