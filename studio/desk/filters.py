@@ -41,7 +41,7 @@ def choice(label: Any, choices: Any) -> forms.ChoiceField:
 
 
 def people_named(name: str) -> QuerySet[User]:
-    return User.objects.filter(matching("username", name))
+    return User.objects.filter(matching("username", name, whole=True))
 
 
 def shown_number(words: str) -> int:
@@ -149,4 +149,4 @@ class PeopleFilter(Filter):
     q = text(_("Name"))
 
     def rows(self) -> QuerySet[User]:
-        return people_named(self.chosen().get("q", "")).filter(is_service=False).order_by("-pk")
+        return User.objects.filter(containing(self.chosen().get("q", ""), "username"), is_service=False).order_by("-pk")

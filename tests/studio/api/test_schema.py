@@ -22,7 +22,7 @@ def test_no_request_gets_a_500_or_an_answer_that_the_schema_does_not_describe(
     edits = [{"id": "FALL_SPEED", "value": 320}]
     plan_id = api.post("/modify/plan", {"baseVersionId": version.pk, "edits": edits}).json()["id"]
     job_id = api.post("/jobs", {"idea": "a cat"}).json()["id"]
-    Step.objects.create(job_id=job_id, number=1, duration_ms=1, title_json={"template": "Designing"})
+    Step.objects.create(job_id=job_id, number=1, duration_ms=1, title_json={"template": "Designing"}, state={})
     # Made-up ids would stop at 404.
     real = {"job_id": job_id, "number": 1, "game_id": version.game_id, "version_id": version.pk}
     real |= {"baseVersionId": version.pk, "planId": plan_id}

@@ -17,7 +17,13 @@ def test_they_count_the_queue_node_times_gate_failures_and_tokens(creator):
     api.post(f"/jobs/{cancelled}/cancel")
     for number, (duration_ms, failed) in enumerate([(400, "BH"), (2000, "H")]):
         Step.objects.create(
-            job_id=job_id, number=number, node="play", duration_ms=duration_ms, failed_gates=failed, title_json={}
+            job_id=job_id,
+            number=number,
+            node="play",
+            duration_ms=duration_ms,
+            failed_gates=failed,
+            title_json={},
+            state={},
         )
         ModelCall.objects.create(
             owner=creator, model='a"b', role="code", prompt_tokens=70, prompt_version=1, duration_ms=1, call_json={}

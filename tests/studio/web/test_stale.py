@@ -1,6 +1,9 @@
 """A page that is out of date decides nothing, and says what has changed."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
@@ -168,3 +171,18 @@ def test_sending_a_form_again_makes_no_second_thing(desk, make_version, creator,
         once = state()
         assert STALE in page.send(url, label="script").text, url
         assert before != once == state(), url
+
+
+def test_of_forms_sent_at_the_same_moment_one_is_taken(transactional_db, home):
+    (_, fields), *_ = (form for form in OpenPage(home, "/keys/").forms if "seen" in form[1])
+
+    def send(_):
+        tab = Client()
+        tab.cookies.update(home.cookies)
+        tab.post("/keys/", fields | {"label": "script"})
+        connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(send, range(4)))
+
+    assert ApiKey.objects.count() == 1
