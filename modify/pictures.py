@@ -3,56 +3,36 @@
 import base64
 import io
 from collections.abc import Sequence
-from contextlib import suppress
 from xml.etree import ElementTree
 
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image
 
 from generation.review.contents import read_data_url
 from harness.messages import say
 from harness.origins import is_allowed
+from harness.untrusted.confined import TooDemanding, Unreadable
+from harness.untrusted.pictures import TooManyPixels, small_picture
 from modify.change import ChangeError
 
 MAX_UPLOAD_BYTES = 8 * 1024 * 1024
-MAX_PIXELS = 64_000_000
 MAX_SIDE = 512
-FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "AVIF")
 SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
 
 def open_picture(name: str, content: bytes) -> Image.Image:
-    """Decode all of a picture, as RGBA of a sprite's size, the way up and in the colours that a viewer shows."""
-    too_large = ChangeError(say("{name} is too large; the limit is 64 million pixels.", name=name))
     try:
-        picture = Image.open(io.BytesIO(content), formats=FORMATS)
-        if picture.width * picture.height > MAX_PIXELS:
-            raise too_large
-        picture.draft(None, (MAX_SIDE, MAX_SIDE))
-        ImageOps.exif_transpose(picture, in_place=True)
-        return in_srgb(shrunk(picture), picture.info.get("icc_profile"))
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, RuntimeError, SyntaxError, ValueError):  # The AVIF decoder raises RuntimeError.
-        raise ChangeError(say("{name} is not a whole PNG, JPEG, GIF, WebP, BMP or AVIF picture.", name=name)) from None
-
-
-def shrunk(picture: Image.Image) -> Image.Image:
-    if picture.mode == "I;16":
-        # Pillow clips 16-bit grey to white instead of scaling it.
-        picture = picture.point(lambda grey: grey / 256)
-    if picture.mode != "CMYK":  # Its profile needs the inks as they are.
-        picture = picture.convert("RGBA")
-    picture.thumbnail((MAX_SIDE, MAX_SIDE))
-    return picture
-
-
-def in_srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
-    """Phones save in Display P3 and print tools in CMYK. Like a browser, this ignores a profile that does not fit."""
-    if profile:
-        with suppress(ImageCms.PyCMSError):
-            srgb, mode = ImageCms.createProfile("sRGB"), "RGB" if picture.mode == "CMYK" else "RGBA"
-            picture = ImageCms.profileToProfile(picture, io.BytesIO(profile), srgb, outputMode=mode) or picture
-    return picture.convert("RGBA")
+        return small_picture(content, MAX_SIDE)
+    except TooManyPixels:
+        message = say("{name} is too large; the limit is 64 million pixels.", name=name)
+    except TooDemanding:
+        message = say(
+            "{name} is not a whole picture, or takes too much memory to open. "
+            "Save it again at 3,000 pixels a side or less.",
+            name=name,
+        )
+    except Unreadable:
+        message = say("{name} is not a whole PNG, JPEG, GIF, WebP, BMP or AVIF picture.", name=name)
+    raise ChangeError(message)
 
 
 def sprite_url(name: str, content: bytes) -> str:

@@ -5,13 +5,13 @@ import io
 import re
 from urllib.parse import unquote_to_bytes
 
-from PIL import Image
-
 from harness.messages import ExplainedError, say
 from harness.project.files import BOT_FILE, SPEC_FILE, Files
 from harness.project.literals import read_string
 from harness.project.syntax import parse, walk
 from harness.project.toolchain import script
+from harness.untrusted.confined import TooDemanding, Unreadable
+from harness.untrusted.pictures import small_picture
 
 BASE64_PICTURE = re.compile(r"data:[\w/+.;=-]*;base64,[A-Za-z0-9+/=]{16,}")
 COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}")
@@ -60,9 +60,7 @@ def read_data_url(url: str) -> tuple[str, bytes]:
 def as_png(content: bytes) -> bytes:
     png = io.BytesIO()
     try:
-        with Image.open(io.BytesIO(content)) as picture:
-            picture.thumbnail((LONGEST_SIDE_PIXELS, LONGEST_SIDE_PIXELS))
-            picture.convert("RGBA").save(png, "PNG")
-    except (OSError, ValueError, Image.DecompressionBombError):
+        small_picture(content, LONGEST_SIDE_PIXELS).save(png, "PNG")
+    except (Unreadable, TooDemanding):
         raise ExplainedError(say("The game has a picture that cannot be opened for review.")) from None
     return png.getvalue()

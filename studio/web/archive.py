@@ -10,9 +10,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from harness.messages import say
 from harness.project.files import Files, ProjectError, check_project, check_size, decode_file, is_project_file
+from harness.untrusted.confined import one_at_a_time
 
 LOGIC_FILE = "game-logic.js"
 ENCRYPTED, UTF8_NAME = 0x1, 0x800
+MAX_ENTRIES = 20_000
+ENTRY_SIGNATURE = b"PK\x01\x02"
 
 
 def write_zip(files: Files, page: str) -> bytes:
@@ -27,13 +30,23 @@ def write_zip(files: Files, page: str) -> bytes:
 def read_zip(upload: IO[bytes]) -> Files:
     """The project in a ZIP, at any depth. Other files, such as evidence or what macOS adds, are left alone."""
     try:
-        with ZipFile(upload) as archive:
-            entries = project_entries(archive)
-            files = {name: decode_file(name, archive.read(entry)) for name, entry in entries.items()}
+        with one_at_a_time:
+            # ZipFile lists every entry as it opens, whatever number the file claims to have.
+            if upload.read().count(ENTRY_SIGNATURE) > MAX_ENTRIES:
+                raise ProjectError(say("The ZIP holds over 20,000 files. Zip the game's folder alone."))
+            with ZipFile(upload) as archive:
+                entries = project_entries(archive)
+                files = {name: decode_file(name, read_entry(archive, entry)) for name, entry in entries.items()}
     except (BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError):
         raise ProjectError(say("This is not a ZIP file, or it is damaged. Zip the game's folder again.")) from None
     check_project(files)
     return files
+
+
+def read_entry(archive: ZipFile, entry: ZipInfo) -> bytes:
+    """Asked for no size, ZipFile unpacks gigabytes before it cuts them to the size that the entry claims."""
+    with archive.open(entry) as file:
+        return file.read(entry.file_size + 1)
 
 
 def project_entries(archive: ZipFile) -> dict[str, ZipInfo]:
