@@ -147,13 +147,13 @@ def main() -> int:
             make_first_game(f"{studio.url}/api/v1")
             headers = {"Authorization": f"Bearer {KEY}", "X-CSRFToken": "a" * 32}
             with httpx2.Client(base_url=studio.url, headers=headers, trust_env=False, timeout=300) as client:
-                with ZipFile(io.BytesIO(client.get("/api/v1/versions/1/project.zip").content)) as archive:
-                    files = {name: archive.read(name).decode() for name in archive.namelist() if name != "index.html"}
                 session = ninegate("manage", "shell", "-v0", "-c", SIGN_IN, env=env).stdout.strip()
                 client.cookies.update({"sessionid": session, "csrftoken": "a" * 32})
+                with ZipFile(io.BytesIO(client.get("/versions/1/game.zip").content)) as archive:
+                    files = {name: archive.read(name).decode() for name in archive.namelist() if name != "index.html"}
                 [server] = children_running(studio, "studio.daphne")
                 print(f"{server.memory_info().rss / 2**20:4.0f} MB  at rest")
-                for name, send in cases(client, files, "catcher"):
+                for name, send in cases(client, files, "hero"):
                     if re.search(arguments.only, name):
                         started = time.monotonic()
                         peak, statuses = peak_mb(server, send, arguments.at_once)

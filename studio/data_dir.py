@@ -34,7 +34,7 @@ def close_to_others(path: Path) -> None:
             path.chmod(mode & 0o7770)
 
 
-def prepare(folder: Path) -> str:
+def prepare(folder: Path, *, with_database: bool) -> str:
     """Make the directory if need be, keep other users out of what we store there, and return its secret key."""
     path = folder / KEY_FILE
     try:
@@ -42,7 +42,8 @@ def prepare(folder: Path) -> str:
         (folder / STORAGE_FOLDER).mkdir(mode=0o700, exist_ok=True)
         # SQLite would make it readable by all. Opening it when it exists would drop this process's locks on it.
         with suppress(FileExistsError):
-            (folder / DATABASE_FILE).touch(mode=0o600, exist_ok=False)
+            if with_database:
+                (folder / DATABASE_FILE).touch(mode=0o600, exist_ok=False)
         ours = {entry for pattern in OUR_ENTRIES for entry in folder.glob(pattern)}
         # A folder that also holds other things, such as /tmp, is not ours to close.
         for entry in [folder] if ours >= set(folder.iterdir()) else ours:

@@ -14,7 +14,7 @@ from studio.config import read_config
 config = read_config()
 
 DATA_DIR = config.ninegate_data_dir
-generated_key = data_dir.prepare(DATA_DIR)
+generated_key = data_dir.prepare(DATA_DIR, with_database=not config.database_url)
 SECRET_KEY = config.ninegate_secret_key or generated_key
 
 MODEL_BASE_URL = config.openai_base_url

@@ -1,6 +1,8 @@
 import io
 import stat
-from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile, ZipInfo
+import struct
+import tracemalloc
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import pytest
 from hypothesis import given, settings
@@ -92,3 +94,19 @@ def test_a_damaged_zip_is_refused_or_read_right(data):
     except ProjectError:
         return
     assert files == PROJECT
+
+
+@pytest.mark.parametrize("cause", ["damaged", "over 20,000 files"])
+def test_a_zip_that_lies_or_swarms_is_refused_in_little_memory(cause):
+    if cause == "damaged":
+        content = bytearray(zipped({**PROJECT, "big.js": b" " * 30_000_000}))
+        struct.pack_into("<I", content, content.rindex(b"PK\x01\x02") + 24, 100)
+    else:
+        content = zipped({**PROJECT, **{str(number): "" for number in range(20_000)}}, ZIP_STORED)
+    tracemalloc.start()
+    try:
+        with pytest.raises(ProjectError, match=cause):
+            read(bytes(content))
+        assert tracemalloc.get_traced_memory()[1] < 5_000_000
+    finally:
+        tracemalloc.stop()
