@@ -1,0 +1,1 @@
+"""A game's rules as tests: their file, their author, and what a job owes them."""

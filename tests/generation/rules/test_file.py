@@ -1,0 +1,65 @@
+import json
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from generation.rules.file import UnusableRules, read_rules
+
+OLD = """\
+import { LIVES, SPEED } from "./core.js";
+
+// Half of it.
+const half = (n) => n / 2;
+const quarter = (n) => half(half(n));
+function fast() { return SPEED; }
+
+export default {
+  // Why it matters.
+  "Lives are quartered"(game) { return quarter(LIVES); },
+  "猫很快": (game) => fast(),
+};
+"""
+
+
+def test_a_file_comes_back_as_it_was_and_a_dropped_rule_takes_only_its_own_helpers():
+    rules = read_rules(OLD)
+
+    assert rules.text == OLD and list(rules.rules) == ["Lives are quartered", "猫很快"]
+    rest = rules.without(["猫很快"]).text
+    assert "SPEED" not in rest and "fast" not in rest and "const half" in rest
+    assert rules.only([]).text == ""
+
+
+def test_a_new_helper_never_changes_what_an_old_rule_does():
+    new = """
+        import { LIVES, fast } from './core.js'
+        const half = (n) => n * 10;
+        const quarter = (n) => half(half(n));
+        const rules = { "New"(game) { const box = { half }; return [quarter(LIVES), box.half(1), fast]; } };
+        export default rules;
+    """
+
+    merged = read_rules(OLD).merged(read_rules(new)).text
+
+    core = json.dumps("data:text/javascript,export const LIVES = 8, SPEED = 5, fast = 7;")
+    script = merged.replace('"./core.js"', core).replace("export default", "const all =")
+    script += "console.log(JSON.stringify(Object.values(all).map((rule) => rule())));"
+    ran = subprocess.run(["node", "--input-type=module", "-e", script], capture_output=True, text=True, check=True)
+    assert json.loads(ran.stdout) == [2, 5, [800, 10, 7]]
+
+
+@pytest.mark.parametrize("text", ["export default { 'a'(game) { ", "export default [];", "const a = 1;"])
+def test_what_is_no_table_of_rules_is_refused(text):
+    with pytest.raises(UnusableRules):
+        read_rules(text)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.text(st.characters(exclude_categories=["Cs"]), min_size=1))
+def test_any_sentence_stays_a_sentence(sentence):
+    rules = read_rules(OLD)
+    rules.rules[sentence] = rules.rules.pop("猫很快").saying(sentence)
+
+    assert list(read_rules(rules.text).rules) == list(rules.rules)
