@@ -20,7 +20,7 @@ from generation.llm.replies import strip_reasoning
 from generation.replies.extract import extract_files
 from generation.replies.listing import show_files
 from generation.starters import STARTERS
-from generation.steps.write_design import read_design
+from generation.steps.read_design import read_design
 from harness.messages import ExplainedError
 
 CAP_SECONDS = 10

@@ -38,8 +38,9 @@ GRAPH: Graph[CreationState] = Graph(
         "play_polished": Node(
             say("Playing the polished game"),
             panel.play_polished,
-            {"passed": "decide", "failed": "decide", ERROR: "decide"},
+            {"passed": "look", "failed": "decide", ERROR: "decide"},
         ),
+        "look": Node(say("Checking what was asked"), panel.look_again, {"keep": "decide", "fix": "polish"}),
         "play_starter": Node(
             say("Building and playing"),
             write_code.play_starter,

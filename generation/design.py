@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, PlainSerializer
 
+from generation.asks import Ask
 from harness.project.spec import PlaySpec
 from harness.verdict import Record
 
@@ -18,5 +19,6 @@ class Design(Record):
     title: str = Field(min_length=1, max_length=MAX_TITLE)
     theme: str = Field(min_length=1, max_length=MAX_THEME, description="Who does what, and where, in one phrase.")
     text: str = Field(min_length=1, description="The design in prose; on the starter route, the filled-in settings.")
+    asks: list[Ask] = Field([], description="What the idea asks for, and what of it the design leaves out.")
     starter: str = Field(description="The starter that is filled in or, on the code route, the worked example.")
     spec: StoredSpec

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from generation.asks import Ask, Label, label_of
 from generation.llm import Call
 from generation.review.findings import Finding, Opinion
 from generation.review.soft_check import soft_check
@@ -19,6 +20,8 @@ class Report(Record):
     format: Literal[1] = 1
     decision: Literal["accept", "kill", "infra"]
     reason: str | None = Field(description="The code of a kill or an infra failure.")
+    label: Label | None = Field(None, description="Null unless the game can be played.")
+    asks: list[Ask] = []
     structure_ok: bool = Field(description="The design, or the starter's settings, passed the schema check.")
     runnable_ok: bool
     play_report: Verdict | None
@@ -54,6 +57,8 @@ def make_report(state: CreationState, outcome: Outcome, calls: list[Call]) -> Re
     return Report(
         decision=outcome.decision,
         reason=outcome.reason,
+        label=label_of(state.build.verdict, state.asks) if state.build and is_runnable(state) else None,
+        asks=state.asks,
         structure_ok=state.design is not None,
         runnable_ok=is_runnable(state),
         play_report=state.build.verdict if state.build else None,

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from generation.asks import Ask
 from generation.design import Design
 from generation.review.findings import Finding, Opinion
 from generation.runner.graph import State
@@ -56,6 +57,7 @@ class LoopState(State):
     brief: str = Field("", description="What the game must be, for the fix role.")
     files: Files = {}
     writable: list[str] | None = Field(None, description="The files that a model may write; null for any.")
+    asks: list[Ask] = Field([], description="What this job was asked for, and how each stands.")
     seed: int = 1
     repairs: int = 0
     max_repairs: int = MAX_REPAIRS
@@ -75,6 +77,7 @@ class Request(Record):
     findings: list[str] = Field([], description="Earlier review findings to address.")
     earlier_design: str = Field("", description="For a remake: the design of the game that is made again.")
     panel: bool = Field(True, description="Ask the player panel. It is always off on the starter route.")
+    unattended: bool = Field(False, description="Nobody will read the result, so a game must be right to count.")
     max_starter_plays: int = Field(3, ge=1)
     seed: int = 1
     trace_id: str = ""
@@ -102,5 +105,6 @@ class CreationState(LoopState):
     fits_idea: bool = True
     stand_ins: list[str] = Field([], description="With no model: the pictures that are not the idea's own.")
     panel: dict[str, Opinion] = {}
+    looked_at: str = Field("", description="The checksum of the bundle whose screenshots the vision persona last saw.")
     polished: bool = Field(False, description="The build is newer than the one that the panel saw.")
     decision: Decision | None = None

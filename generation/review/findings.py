@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from harness.project.spec import Sparse
 from harness.verdict import Record
 
 Severity = Literal["P0", "P1", "P2"]
@@ -18,6 +19,14 @@ class Finding(Record):
     suggestion: str = ""
 
 
+class Look(Sparse):
+    """The vision persona on one ask of look or mood."""
+
+    ask: int = Field(description="Its number in the question, from 1.")
+    seen: bool | None = Field(None, description="Null if the screenshots cannot tell.")
+    note: str = ""
+
+
 class Opinion(Record):
     """One player persona's advice. It never fails a game."""
 
@@ -26,6 +35,7 @@ class Opinion(Record):
     verdict: Literal["ship", "fix"]
     notes: str = ""
     fix: str | None = Field(None, description="With the verdict fix: the change that is worth another round.")
+    looks: list[Look] = []
 
 
 def worst(findings: list[Finding]) -> Severity | None:

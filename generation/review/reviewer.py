@@ -17,12 +17,18 @@ PICTURES_A_CALL = 8
 class Review(Record):
     # No default: a reply without the list is unreadable, not clean.
     findings: list[Finding]
+    # The parts of an idea that its design's asks leave out in silence.
+    unlisted: list[str] = []
 
 
 def review_design(models: Models, idea: str, design: Design, *, second_opinion: bool = False) -> list[Finding]:
+    return criticise(models, idea, design, second_opinion=second_opinion).findings
+
+
+def criticise(models: Models, idea: str, design: Design, *, second_opinion: bool = False) -> Review:
     """Raises UnreadableReply, which a caller must never take for "no findings"."""
     prompt = render("review-second" if second_opinion else "review", idea=idea, design=design)
-    return models.ask_json("review", prompt, Review).findings
+    return models.ask_json("review", prompt, Review)
 
 
 def review_version(

@@ -10,7 +10,7 @@ from generation.state import Decision
 
 @dataclass(frozen=True)
 class Facts:
-    """Before the game is built the last is not known, and "accept" means "go on"."""
+    """Before the game is built the last three are not known, and "accept" means "go on"."""
 
     invalid: bool
     worst_finding: Severity | None
@@ -18,6 +18,7 @@ class Facts:
     # The reason code of a fault that is not the game's.
     fault: str | None = None
     not_runnable: bool = False
+    unmet_in_batch: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,12 @@ TABLE = (
         None,
     ),
     Row("not runnable", lambda facts: facts.not_runnable, ("kill", "kill"), Reason.NOT_RUNNABLE),
+    Row(
+        "in a batch: a broken rule, or an ask that is not met",
+        lambda facts: facts.unmet_in_batch,
+        ("kill", "kill"),
+        Reason.NOT_AS_ASKED,
+    ),
     Row("otherwise", lambda facts: True, ("accept", "accept"), None),
 )
 

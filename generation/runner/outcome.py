@@ -15,6 +15,7 @@ class Reason(StrEnum):
     NEAR_DUPLICATE = "near_duplicate"
     DESIGN_REJECTED = "design_rejected"
     NOT_RUNNABLE = "not_runnable"
+    NOT_AS_ASKED = "not_as_asked"
     NO_MODEL = "no_model"
     STEP_LIMIT = "step_limit"
     HARNESS_FAILED = "harness_failed"

@@ -96,6 +96,12 @@ parts:
   falls: fall rain 掉 落 雨 掉落 掉下 落下 下落
   place: in_a in_the on_a on_the under_the across_the 在
 
+# Features that no starter has. A clause that names one is left out, whatever else it says.
+lacking: >-
+  upgrade shop buy unlock skin power_up powerup boss leaderboard multiplayer two_player level_editor level_select undo
+  checkpoint achievement inventory story remember_my save_my save_progress saved_game
+  升级 商店 购买 解锁 皮肤 道具 首领 排行榜 多人 双人 联机 编辑器 选关 撤销 悔棋 成就 背包 剧情 存档 保存 记住我 进度
+
 difficulties:
   easy: easy slow gentle relax kid toddler 简单 轻松 慢 儿童 休闲
   hard: hard difficult fast hardcore frantic 困难 很难 高难度 快速 极速 很快

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from generation.asks import Ask, what_is_missing
 from generation.llm import UnreadableReply
 from generation.review.findings import Finding, worst
-from generation.review.reviewer import review_design
+from generation.review.reviewer import criticise
 from generation.review.table import Facts, decide
 from generation.runner.context import Context
 from generation.runner.graph import Move
@@ -21,17 +22,28 @@ NOT_REVIEWED = say("Not reviewed: no model is configured.")
 
 def review(state: CreationState, context: Context) -> Move:
     assert state.design
-    note = NOT_REVIEWED
+    note, state.asks = NOT_REVIEWED, [ask.model_copy() for ask in state.design.asks]
     if context.models:
         try:
-            state.findings = review_design(context.models, state.request.idea, state.design) + repeats(state)
+            criticism = criticise(context.models, state.request.idea, state.design)
         except UnreadableReply as error:
             message = say("The design could not be reviewed. {problem}", problem=error.message)
             raise Halt(Outcome(reason=Reason.REVIEW_UNREADABLE, message=message, infra=True)) from error
+        state.findings = criticism.findings + repeats(state)
+        add_unlisted(state, criticism.unlisted)
         note = say("Findings: {count}.", count=len(state.findings))
     if worst(state.findings or []) != "P0":
         state.duplicate_of = context.claim_design(state.design)
     return Move("reviewed", note)
+
+
+def add_unlisted(state: CreationState, unlisted: list[str]) -> None:
+    """The coder can still build what the designer overlooked. A starter cannot."""
+    listed = {"", *(ask.says for ask in state.asks)}
+    for says in dict.fromkeys(says.strip() for says in unlisted if says.strip() not in listed):
+        state.asks.append(ask := Ask(says=says))
+        if state.route == "starter":
+            ask.end_as("left_out", say("The starter's settings do not cover it."))
 
 
 def repeats(state: CreationState) -> list[Finding]:
@@ -94,13 +106,20 @@ def final_decision(state: CreationState, context: Context) -> Move:
         and build.verdict.checksum
         and checksum((stored or b"").decode(errors="replace")) != build.verdict.checksum
     )
-    facts = replace(design_facts(state), fault=Reason.CHECKSUM_MISMATCH if swapped else None, not_runnable=not runnable)
+    facts = replace(
+        design_facts(state),
+        fault=Reason.CHECKSUM_MISMATCH if swapped else None,
+        not_runnable=not runnable,
+        unmet_in_batch=state.request.unattended and any(ask.status == "not_met" for ask in state.asks),
+    )
+    missing = what_is_missing(build.verdict, state.asks) if build and runnable else []
     state.decision, reason = decide(facts, state.round)
     if state.decision == "accept":
-        state.outcome = Outcome(message=say("The game passed its checks."))
+        short = say("The game can be played, but it is not all that was asked for.")
+        state.outcome = Outcome(message=short if missing else say("The game passed its checks."))
         return Move("accept")
     if state.decision == "kill":
-        state.outcome = loop.gave_up_outcome(state)
+        state.outcome = Outcome(reason=reason, message=missing[0]) if runnable else loop.gave_up_outcome(state)
         return Move("kill", state.outcome.message)
     assert build
     # The run stops here, and when it is run again the edge leads to a fresh play of the same files.

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+from generation.asks import Ask
 from generation.llm import ModelError, Role
 from generation.prompts import Prompt, render
 from generation.replies.listing import show_files
@@ -35,6 +36,7 @@ def ask_panel(state: CreationState, context: Context) -> Move:
             errors.append(error)
     if not state.panel:
         raise errors[0]
+    note_looks(state, state.panel.get("vision"))
     scores = ", ".join(f"{opinion.score:g}/10" for opinion in state.panel.values())
     if requested_fixes(state):
         return Move("fix", say("The panel scored it {scores} and asked for a change.", scores=scores))
@@ -43,14 +45,47 @@ def ask_panel(state: CreationState, context: Context) -> Move:
 
 def questions(state: CreationState, context: Context) -> dict[str, tuple[Role, Prompt]]:
     assert state.build and state.design
-    shots = [context.store.read(state.build.step, name) for name in SHOTS if name in state.build.artifacts]
-    seeing = render("player-vision", idea=state.request.idea).with_images(shots, required=True)
     reading = render("player-text", idea=state.request.idea, design=state.design.text, verdict=state.build.verdict)
-    return {"vision": ("player_vision", seeing), "text": ("player_text", reading)}
+    return {"vision": ("player_vision", vision_question(state, context)), "text": ("player_text", reading)}
+
+
+def vision_question(state: CreationState, context: Context) -> Prompt:
+    assert state.build
+    shots = [context.store.read(state.build.step, name) for name in SHOTS if name in state.build.artifacts]
+    return render("player-vision", idea=state.request.idea, looks=looks(state)).with_images(shots, required=True)
+
+
+def looks(state: CreationState) -> list[Ask]:
+    return [ask for ask in state.asks if ask.kind == "look" and ask.status != "left_out"]
+
+
+def note_looks(state: CreationState, opinion: Opinion | None) -> None:
+    """A look is seen only in the build that is kept. One that was missing stays so until it has been seen."""
+    assert state.build
+    state.looked_at = state.build.verdict.checksum
+    answers = {look.ask: look for look in opinion.looks} if opinion else {}
+    for number, ask in enumerate(looks(state), 1):
+        if (look := answers.get(number)) and look.seen is not None:
+            ask.end_as("seen") if look.seen else ask.end_as("not_met", look.note or say("The screenshots lack it."))
+        elif ask.status == "seen":
+            ask.end_as("not_checked")
+
+
+def look_again(state: CreationState, context: Context) -> Move:
+    """Ask the vision persona about the looks, if the game has changed since it saw them."""
+    assert state.build
+    if "vision" in state.panel and looks(state) and state.looked_at != state.build.verdict.checksum:
+        try:
+            opinion = context.need_models().ask_json("player_vision", vision_question(state, context), Opinion)
+        except ModelError:
+            opinion = None
+        note_looks(state, opinion)
+    return Move("fix" if requested_fixes(state) and not state.polished else "keep")
 
 
 def requested_fixes(state: CreationState) -> list[str]:
-    return [opinion.fix or opinion.notes for opinion in state.panel.values() if opinion.verdict == "fix"]
+    fixes = [opinion.fix or opinion.notes for opinion in state.panel.values() if opinion.verdict == "fix"]
+    return fixes + [f"{ask.says} ({ask.reason})" for ask in looks(state) if ask.status == "not_met"]
 
 
 def polish(state: CreationState, context: Context) -> Move:

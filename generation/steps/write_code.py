@@ -15,7 +15,8 @@ from harness.project.spec import Policy
 def write_code(state: CreationState, context: Context) -> Move:
     design = state.design
     assert design
-    state.brief = f"The idea: {quoted(state.request.idea)}\n\n{design.text}"
+    asked = [ask.says for ask in state.asks if ask.status != "left_out"]
+    state.brief = f"The idea: {quoted(state.request.idea)}\nWhat must be in it: {quoted(asked)}\n\n{design.text}"
     state.files = {SPEC_FILE: design.spec.to_json()}
     prompt = render(
         "code",

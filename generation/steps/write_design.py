@@ -1,32 +1,26 @@
 """The first step of each route: a model designs a game, or a starter is filled in."""
 
 import json
-import re
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
-from generation.design import MAX_THEME, MAX_TITLE, Design
+from generation.asks import Ask
+from generation.design import MAX_THEME, Design
 from generation.llm import UnreadableReply, list_errors, read_json
 from generation.prompts import render
-from generation.replies.fences import find_blocks
-from generation.replies.gatespec import read_gatespec
 from generation.runner.context import Context
 from generation.runner.graph import Move
 from generation.starters import STARTERS, Fill, StarterConfig, fill
-from generation.starters.examples import example, example_list, nearest_example
+from generation.starters.asks import asks_without_model
+from generation.starters.examples import example, example_list
 from generation.state import CreationState, Proposal
-from generation.steps.required_checks import with_required_checks
+from generation.steps.read_design import read_design
 from harness.messages import Message, say
 from harness.project.files import SPEC_FILE
-from harness.project.spec import SpecError, parse_spec
+from harness.project.spec import Sparse, SpecError, parse_spec
 from harness.verdict import Record
-
-GATESPEC_START = re.compile(
-    r"^(?=.*(?:```|~~~|gatespec))(?:[^{\n]*+\{|.*+\n[ \t]*+\{)|^[ \t]*+\{", re.MULTILINE | re.IGNORECASE
-)
-BEFORE_GATESPEC = re.compile(r"#++ *+gatespec|[`~]{3}.*|", re.IGNORECASE)
 
 
 def write_design(state: CreationState, context: Context) -> Move:
@@ -45,41 +39,19 @@ def write_design(state: CreationState, context: Context) -> Move:
     return Move("valid", say("{title}: {theme}", title=state.design.title, theme=state.design.theme))
 
 
-def read_design(reply: str, idea: str) -> Design:
-    """Raise SpecError unless the reply ends in a usable gatespec. The rest of its form is forgiven."""
-    start = GATESPEC_START.search(reply)
-    if not start:
-        raise SpecError(say("The design does not end in a gatespec JSON block."))
-    blocks = [block.text for block in find_blocks(reply) if re.search("driver|inputs", block.text)]
-    last = blocks[-1] if blocks else reply[start.start() :]
-    spec = with_required_checks(read_gatespec(last))
-    # Earlier JSON, such as a sketch of the view, is part of the design.
-    lines = reply.rpartition(last)[0].split("\n")
-    while lines and BEFORE_GATESPEC.fullmatch(lines[-1].strip()):
-        lines.pop()
-    text = "\n".join(lines).strip()
-    heading = re.match(r"#+ +(.+)", text)
-    return Design(
-        title=(labelled(text, "title|标题") or (heading[1] if heading else idea))[:MAX_TITLE],
-        theme=(labelled(text, "theme|主题") or idea)[:MAX_THEME],
-        text=text or reply,
-        starter=nearest_example(labelled(text, "example|示例"), spec),
-        spec=spec,
-    )
-
-
-def labelled(text: str, label: str) -> str:
-    """What follows "Label:" on a line, without its Markdown."""
-    line = re.search(rf"^[-#* \t]*+(?:{label})[* \t]*+[:：](.*)", text, re.MULTILINE | re.IGNORECASE)
-    return line[1].strip(' \t\r*`"“”') if line else ""
-
-
 def reject(state: CreationState, reply: str, problem: Message) -> Move:
     state.invalid = Proposal(text=reply, objections=[str(problem)])
     return Move("invalid", problem)
 
 
-class Pick(Record):
+class PickedAsk(Sparse):
+    says: str = Field(min_length=1)
+    kind: Literal["play", "look"] = "play"
+    unmet: str = ""
+
+
+class Pick(Sparse):
+    asks: list[PickedAsk] = []
     starter: str
     fits: bool = True
     subject: str = Field("", max_length=MAX_THEME)
@@ -90,7 +62,8 @@ def fill_starter(state: CreationState, context: Context) -> Move:
     request = state.request
     if context.models is None:
         state.without_model = True
-        return use_starter(state, fill(request.idea, request.starter), request.idea)
+        filled = fill(request.idea, request.starter)
+        return use_starter(state, filled, request.idea, asks_without_model(request.idea, filled))
     prompt = render("fill", starters=starter_schemas(), request=request, reworked=state.reworked)
     reply = context.ask("design", prompt, as_json=True)
     try:
@@ -105,22 +78,38 @@ def fill_starter(state: CreationState, context: Context) -> Move:
         config = starter.config.model_validate(pick.config)
     except ValidationError as error:
         return reject(state, reply, say("The settings are not valid: {errors}", errors=list_errors(error)))
-    return use_starter(state, Fill(starter, config, pick.fits), pick.subject or request.idea)
+    filled = Fill(starter, config, pick.fits)
+    asks = picked_asks(pick) or asks_without_model(request.idea, filled)
+    return use_starter(state, filled, pick.subject or request.idea, asks)
 
 
-def use_starter(state: CreationState, filled: Fill, theme: str) -> Move:
+def picked_asks(pick: Pick) -> list[Ask]:
+    """What a fitting starter lacks is left out. A starter that plays another way does not meet the idea."""
+    asks = []
+    for picked in pick.asks:
+        asks.append(ask := Ask(says=picked.says, kind=picked.kind))
+        if picked.unmet:
+            ask.end_as("left_out" if pick.fits else "not_met", picked.unmet)
+    return asks
+
+
+def use_starter(state: CreationState, filled: Fill, theme: str, asks: list[Ask]) -> Move:
+    nearest = say("No starter plays like that. The nearest is the {starter}.", starter=filled.starter.name)
+    if not filled.fits and not any(ask.status == "not_met" for ask in asks):
+        asks[0].end_as("not_met", nearest)
     state.files = filled.starter.project(filled.config)
     state.fits_idea, state.stand_ins = filled.fits, list(filled.stand_ins)
     state.design = Design(
         title=filled.config.title,
         theme=theme[:MAX_THEME],
         text=filled.starter.design_heading + filled.config.model_dump_json(),
+        asks=asks,
         starter=filled.starter.id,
         spec=parse_spec(state.files[SPEC_FILE]),
     )
     if filled.fits:
         return Move("valid", say("Filled in the {starter}.", starter=filled.starter.name))
-    return Move("valid", say("No starter plays like that. The nearest is the {starter}.", starter=filled.starter.name))
+    return Move("valid", nearest)
 
 
 @cache

@@ -7,7 +7,7 @@ THEIRS = ("config_invalid", "unsafe_prompt", NO_GLOBAL_NAME)
 # Each with the jobs' own codes that it stands for. The gateway has many codes, and they are all the rest.
 OURS = {
     "design_rejected": ("design_rejected", "near_duplicate"),
-    "not_runnable": ("not_runnable", "step_limit"),
+    "not_runnable": ("not_runnable", "not_as_asked", "step_limit"),
     "change_not_proven": ("change_not_proven",),
     "budget_exceeded": ("calls", "dollars", "spending_cap"),
     "deadline_exceeded": ("deadline_exceeded", "seconds"),

@@ -174,7 +174,7 @@ def test_a_fix_from_the_panel_buys_one_round(create):
 
     run = create(code_route(player_text=FIX_WANTED, polish=files_reply({"core.js": renamed})))
 
-    assert run.path[-4:] == ["panel", "polish", "play_polished", "decide"]
+    assert run.path[-5:] == ["panel", "polish", "play_polished", "look", "decide"]
     assert "Party Pop" in run.creation.judgement.verdict.texts
     assert run.outcome.succeeded and (run.creation.report.repairs, run.creation.report.cautions) == (0, [])
 

@@ -9,7 +9,7 @@ from generation.llm import ImagesRefused
 from generation.review import reviewer
 from generation.review.reviewer import review_design, review_version
 from generation.starters import STARTERS
-from generation.steps.write_design import read_design
+from generation.steps.read_design import read_design
 from harness.messages import ExplainedError
 from harness.verdict import Verdict
 from tests.support.model import ScriptedModel, refusal

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generation.starters.examples import EXAMPLES, example
+from generation.steps.read_design import read_design
 from generation.steps.required_checks import weakenings, with_required_checks
-from generation.steps.write_design import read_design
 from harness.project.spec import SpecError, check_spec, parse_spec
 
 SCORE = {"path": "score", "op": "increased"}

@@ -23,7 +23,7 @@ import { render } from "./render.js";
 import { between, clamp, createRound, point, steer, tapped } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS });
+  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
   const { audio, camera } = ctx.getEngine();
   const radius = BALL_SIZE / 2 - 3;
   const brickWidth = (ctx.width - 2 * WALL_MARGIN) / COLUMNS;

@@ -19,7 +19,7 @@ import { render } from "./render.js";
 import { between, createRound, point, steer } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS });
+  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
   const catchY = HERO_Y - HERO_SIZE / 2;
   let state;
 

@@ -17,7 +17,7 @@ import { render } from "./render.js";
 import { between, createRound, distance, point, steer } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS });
+  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
   const laneWidth = ctx.width / LANES;
   const reach = (HERO_SIZE + HAZARD_SIZE) * HIT_REACH;
   let state;

@@ -19,7 +19,7 @@ import { render } from "./render.js";
 import { between, clamp, createRound, distance, point, tapped } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS });
+  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
   const radius = HERO_SIZE * HIT_REACH;
   const reach = PIPE_WIDTH / 2 + radius;
   const flapHeight = FLAP_SPEED ** 2 / (2 * GRAVITY);

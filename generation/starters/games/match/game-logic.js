@@ -17,7 +17,7 @@ import { clamp, createRound, point } from "./round.js";
 const FACES = Object.keys(IMAGE_FILES).filter((key) => key.startsWith("face"));
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS, timeUpWins: false });
+  const round = createRound(ctx, { limitMs: ROUND_MS, timeUpWins: false, combo: true });
   let state;
 
   const shuffled = (list) =>

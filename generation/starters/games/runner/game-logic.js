@@ -23,7 +23,7 @@ import { render } from "./render.js";
 import { between, createRound, distance, point, tapped } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS });
+  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
   const { audio, particles } = ctx.getEngine();
   const standY = GROUND_Y - HERO_SIZE * FOOT_SHARE;
   const jumpHeight = JUMP_SPEED ** 2 / (2 * GRAVITY);

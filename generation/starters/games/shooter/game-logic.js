@@ -18,7 +18,7 @@ import { render } from "./render.js";
 import { between, createRound, distance, point } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS });
+  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
   const { audio, particles } = ctx.getEngine();
   const hero = { x: ctx.width / 2, y: HERO_Y };
   let state;

@@ -1,0 +1,48 @@
+"""With no model: which clauses of an idea a filled-in starter follows, and which it leaves out."""
+
+import re
+
+from generation.asks import Ask, clauses
+from generation.starters.casting import face
+from generation.starters.fill import GIVEN_TITLE, REQUEST, Fill
+from generation.starters.words import Word, read_words, split_emoji, stems, vocabulary
+from harness.messages import Message, say
+
+COURTESY = re.compile(r"please|thanks?( you)?|hi|hello|谢谢|你好|(make me |i want )?a game|", re.IGNORECASE)
+
+
+def asks_without_model(idea: str, filled: Fill) -> list[Ask]:
+    """Words alone prove nothing, so a clause that the starter follows is still not checked."""
+    asked = [clause for clause in clauses(idea) if not COURTESY.fullmatch(REQUEST.sub("", clause))]
+    asks = [Ask(says=clause) for clause in asked or clauses(idea)]
+    for ask in asks:
+        if reason := why_left_out(ask.says, filled):
+            ask.end_as("left_out", reason)
+    return asks
+
+
+def why_left_out(clause: str, filled: Fill) -> Message | None:
+    settings = filled.config.model_dump()
+    clause, titles = GIVEN_TITLE.subn("", clause)
+    said = f" {' '.join(stems(clause))} "
+    if any(f" {' '.join(stems(feature))} " in said for feature in vocabulary()["lacking"].split()):
+        return say("The {starter} has no such feature, and adding one needs a model.", starter=filled.starter.name)
+    numbers = set(re.findall(r"\d+", clause))
+    if unused := numbers - set(map(str, settings.values())):
+        return say(
+            "The {starter} has no setting that can be {number}.", starter=filled.starter.name, number=min(unused)
+        )
+    if titles or numbers or any(is_followed(word, filled) for word in read_words(clause)):
+        return None
+    return say("With no model, nothing in the {starter} could be set from these words.", starter=filled.starter.name)
+
+
+def is_followed(word: Word, filled: Fill) -> bool:
+    config = filled.config
+    pictures = split_emoji(config.model_dump_json(exclude={"title", "tagline", "score_label"}))
+    things = split_emoji(word.meanings.get("thing", ""))
+    chosen = dict.fromkeys(("name", "action", "loose"), filled.starter.id)
+    chosen |= {"theme": config.theme, "difficulty": config.difficulty}
+    return any(thing in pictures or face(thing) in pictures for thing in things) or bool(
+        chosen.items() & word.meanings.items()
+    )
