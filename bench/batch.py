@@ -8,8 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from generation.batch.ideas import golden_ideas
 from generation.starters import fill
+from studio.batches.ideas import golden_ideas
 from tests.support.batches import batch_script, idea_in
 from tests.support.model import Request, ScriptedModel
 from tests.support.servers import NINEGATE, clean_environment

@@ -2,9 +2,10 @@
 
 from studio.backend.delivery import deliver_forever
 from studio.backend.results import write_callback
-from studio.batches.driver import run_batch
 from studio.batches.evaluation import add_case
-from studio.batches.items import note_ending, run_idea
+from studio.batches.jobs import keep_details, review_stored_design, run_idea
+from studio.batches.pace import paced_turn
+from studio.batches.schedule import advance_forever, advance_its_batch
 from studio.changes.jobs import run_change
 from studio.changes.rebasing import rebase_job
 from studio.desk.tallies import tally_call, tally_job
@@ -19,11 +20,14 @@ TABLE = Table(
         "create": Kind(run_create, on_end=[write_callback, add_case, tally_job]),
         "check": Kind(run_check, on_end=[tally_job]),
         "change": Kind(run_change, on_end=[write_callback, tally_job]),
-        "review": Kind(run_review, on_end=[apply_review]),
-        "batch": Kind(run_batch, on_end=[]),
-        "batch_idea": Kind(run_idea, on_end=[note_ending, add_case, tally_job]),
+        "review": Kind(run_review, on_end=[apply_review, advance_its_batch]),
+        "batch_idea": Kind(run_idea, on_end=[keep_details, add_case, tally_job, advance_its_batch]),
+        "evaluation": Kind(review_stored_design, on_end=[keep_details, advance_its_batch]),
+        "second_review": Kind(review_stored_design, on_end=[advance_its_batch]),
+        "drift": Kind(review_stored_design, on_end=[advance_its_batch]),
     },
     before_run=rebase_job,
+    around_call=paced_turn,
     on_call=tally_call,
-    loops=[sweep_forever, tidy_forever, erase_forever, deliver_forever],
+    loops=[sweep_forever, tidy_forever, erase_forever, deliver_forever, advance_forever],
 )

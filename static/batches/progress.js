@@ -2,15 +2,16 @@
 
 const EVERY_MS = 1500;
 const holder = document.querySelector("[data-progress]");
-const running = () => holder.firstElementChild.dataset.batchStatus === "running";
+const status = () => holder.firstElementChild.dataset.batchStatus;
+const drawnAs = status();
 
 async function refresh() {
   const response = document.hidden ? null : await fetch(holder.dataset.progress + location.search).catch(() => null);
-  // A redirect is to the sign-in page. And when the batch ends, the buttons above it change too.
+  // A redirect is to the sign-in page. And when the status changes, the buttons above it change too.
   if (response?.redirected) return location.reload();
   const html = response?.ok && (await response.text().catch(() => null));
   if (html) show(html);
-  if (running()) setTimeout(refresh, EVERY_MS);
+  if (status() === drawnAs) setTimeout(refresh, EVERY_MS);
   else location.reload();
 }
 
@@ -24,4 +25,4 @@ function show(html) {
   if (focused) holder.querySelector(`[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 
-if (running()) setTimeout(refresh, EVERY_MS);
+if (["running", "stopping"].includes(drawnAs)) setTimeout(refresh, EVERY_MS);

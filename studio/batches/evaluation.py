@@ -5,16 +5,15 @@ from typing import Any
 
 from django.db.models import Count, Max, Q
 
-from generation.batch.ideas import MAX_IDEAS, Expected, Idea
-from generation.batch.rechecks import objects
 from generation.runner.outcome import Reason
 from generation.state import Proposal
 from harness.messages import say
-from studio.batches.items import decision_of, last_state
-from studio.batches.models import Batch, Case, Filing, Item
-from studio.batches.reviews import SECOND_PROMPT
+from studio.batches.checks import objects
+from studio.batches.ideas import MAX_IDEAS, Expected, Idea
+from studio.batches.jobs import last_state
+from studio.batches.models import SECOND_PROMPT, Batch, Case, Filing
 from studio.batches.services import Source
-from studio.jobs.models import Job
+from studio.jobs.models import Job, ModelCall
 from studio.refusals import Refused
 from studio.storable import storable
 
@@ -23,11 +22,14 @@ USUAL_CASES = 40
 
 
 def add_case(job: Job) -> None:
-    """Runs in the transaction that ends a job. An evaluation's own verdicts stay out, or the set would follow them."""
-    if job.kind not in ("create", "batch_idea") or decision_of(job) == "infra":
+    """File a job's verdict. An evaluation's own verdicts stay out, or the set would follow them."""
+    if not job.outcome or job.infra or job.status == Job.Status.CANCELLED or (job.batch and job.batch.prompt_id):
         return
-    versions, state = prompts_used(job), last_state(job)
-    if not versions or not state or Item.objects.filter(job=job).exclude(batch__prompt_id="").exists():
+    # A job that was run again keeps the steps of the one before, and with them its prompts.
+    versions = dict(
+        ModelCall.objects.filter(job__in=job.with_earlier_tries()).values_list("prompt_id", "prompt_version")
+    )
+    if not versions or not (state := last_state(job)):
         return
     after = None
     if state.design and state.findings is not None:
@@ -36,7 +38,7 @@ def add_case(job: Job) -> None:
         job=job,
         idea=job.words,
         route=state.route,
-        decision=decision_of(job),
+        decision=job.outcome.decision,
         reason=job.reason,
         before=state.reworked and storable(state.reworked.model_dump(mode="json")),
         after=after and storable(after.model_dump(mode="json")),
@@ -44,12 +46,6 @@ def add_case(job: Job) -> None:
     Filing.objects.bulk_create(
         Filing(case=case, prompt_id=name, prompt_version=version) for name, version in versions.items()
     )
-
-
-def prompts_used(job: Job) -> dict[str, int]:
-    """A job that was run again keeps the steps of the one before, and with them its prompts."""
-    earlier = prompts_used(job.rerun_of) if job.rerun_of else {}
-    return earlier | dict(job.calls.values_list("prompt_id", "prompt_version"))
 
 
 def evaluation_sets() -> list[Any]:

@@ -5,9 +5,9 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from generation.batch.ideas import MAX_FILE_BYTES, MAX_IDEAS, parse_ideas, read_ideas
 from harness.messages import ExplainedError, say
 from studio.batches.evaluation import USUAL_CASES, evaluation_source
+from studio.batches.ideas import MAX_FILE_BYTES, MAX_IDEAS, parse_ideas, read_ideas
 from studio.batches.models import Batch
 from studio.batches.services import Source, golden_source
 from studio.jobs.calls import gateway

@@ -1,15 +1,26 @@
-from typing import Any
+from typing import Any, Literal, get_args
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from pydantic import Field
 
-from generation.batch.ledger import Entry
+from generation.review.findings import Finding
+from generation.runner.outcome import Outcome
+from harness.messages import Message, say
+from harness.verdict import Record
 from studio.accounts.models import User
-from studio.jobs.models import Job
+from studio.gallery.models import Submission, SubmissionQuerySet
+from studio.jobs.models import Job, JobQuerySet
 from studio.storable import storable
+
+# The checks on the reviewer. Each is also a kind of job.
+Check = Literal["second_review", "drift"]
+CHECKS: tuple[Check, ...] = get_args(Check)
+SECOND_PROMPT = "review-second"
 
 
 def between(least: float, most: float) -> list[Any]:
@@ -17,7 +28,7 @@ def between(least: float, most: float) -> list[Any]:
 
 
 class Batch(models.Model):
-    """A list of ideas and the settings it runs under. Each run is a job, whose ending says why it stopped."""
+    """A list of ideas and the settings it runs under. Its work is done by jobs, in one run or several."""
 
     class Route(models.TextChoices):
         STARTER = "starter", _("Fill in a starter")
@@ -46,9 +57,14 @@ class Batch(models.Model):
     gap_seconds = models.FloatField(_("Seconds between calls"), default=0.3, validators=between(0, 60))
     minutes = models.FloatField(_("Minutes a run"), default=30, validators=between(0.001, 7 * 24 * 60))
 
-    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+", help_text="The latest run.")
-    runs = models.ManyToManyField(Job, related_name="+")
-    second_reviewer = models.CharField(max_length=200, blank=True, help_text="Empty: the same model, another prompt.")
+    run_count = models.PositiveIntegerField(default=0, help_text="The fields below are of the latest.")
+    started_at = models.DateTimeField(default=timezone.now)
+    deadline = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True, db_index=True)
+    reason = models.CharField(max_length=60, blank=True, help_text="Why it stopped, or is stopping.")
+    message_json = models.JSONField(null=True)
+    earlier_ms = models.PositiveBigIntegerField(default=0, help_text="The time of the runs before it.")
+    next_call_at = models.DateTimeField(default=timezone.now)
     second_reviews_weighed = models.PositiveIntegerField(default=0)
 
     STARTER_CALLS = 8
@@ -73,27 +89,88 @@ class Batch(models.Model):
         return self.calls_per_idea or usual
 
     @property
-    def status(self) -> str:
-        if self.job is None or not self.job.ended:
-            return "running"
-        if self.job.status == Job.Status.SUCCEEDED:
-            return "finished"
-        return "paused" if self.job.reason in self.PAUSES else "stopped"
+    def idea_kind(self) -> str:
+        """The kind of job that decides an idea."""
+        return "evaluation" if self.purpose == self.Purpose.REVIEW else "batch_idea"
 
-    def entries(self) -> list[Entry]:
-        return [Entry.model_validate(line) for line in self.items.values_list("entry_json", flat=True)]
+    @property
+    def status(self) -> str:
+        if self.ended_at is None:
+            return "stopping" if self.reason else "running"
+        return "finished" if not self.reason else "paused" if self.reason in self.PAUSES else "stopped"
+
+    @property
+    def message(self) -> Message | None:
+        return Message.model_validate(self.message_json) if self.message_json else None
+
+    @property
+    def duration_ms(self) -> int:
+        return self.earlier_ms + round(((self.ended_at or timezone.now()) - self.started_at).total_seconds() * 1000)
+
+    @property
+    def facts(self) -> list[Message]:
+        """What Stop and Run again rest on."""
+        if self.ended_at or self.reason:
+            return [say("Run {run} of the batch has stopped or finished.", run=self.run_count)]
+        return [say("Run {run} of the batch is under way.", run=self.run_count)]
+
+    def this_run(self) -> JobQuerySet:
+        """The jobs that the latest run started, in the order they ended."""
+        return Job.objects.filter(batch=self, created_at__gte=self.started_at).order_by("finished_at")
+
+    def failed_reviews(self) -> SubmissionQuerySet:
+        """The accepts that wait in the queue with a review before publishing that failed."""
+        waiting = Submission.objects.live().filter(batch=self.key, status=Submission.Status.WAITING)
+        return waiting.filter(content_review=Submission.Review.FAILED)
+
+    def ask_to_stop(self, why: Outcome) -> bool:
+        """The run ends once its jobs have. The first reason stands; False if this one is not the first."""
+        running = Batch.objects.filter(pk=self.pk, ended_at=None, reason="")
+        first = running.update(reason=why.reason, message_json=storable(why.message.model_dump()))
+        self.refresh_from_db()
+        return bool(first)
+
+
+class Details(Record):
+    """What the job that judged an idea found out about it."""
+
+    title: str = ""
+    starter: str = ""
+    fits_idea: bool = True
+    structure_ok: bool = False
+    runnable_ok: bool = False
+    findings: list[Finding] | None = Field(None, description="Null if no model reviewed the design.")
+    round: int = 0
+    repairs: int = 0
+    panel_scores: dict[str, float] = {}
+
+
+class ItemQuerySet(models.QuerySet["Item"]):
+    def decided(self) -> Any:
+        """With each one's `decision`, from its latest job. A cancelled job says nothing about its idea."""
+        return self.annotate(
+            decision=models.Case(
+                models.When(job__status=Job.Status.SUCCEEDED, then=models.Value("accept")),
+                models.When(job__infra=True, then=models.Value("infra")),
+                models.When(job__status=Job.Status.FAILED, then=models.Value("kill")),
+                default=models.Value("pending"),
+            )
+        )
 
 
 class Item(models.Model):
-    """One idea of a batch."""
+    """One idea of a batch. Every job that it causes has the batch, and this number as its `idea_number`."""
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="items")
     number = models.PositiveIntegerField()
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="batch_item")
-    decision = models.CharField(max_length=10, default="pending")
+    idea = models.TextField()
+    expected = models.CharField(max_length=10, blank=True)
     theme = models.TextField(blank=True, help_text="Set once the design is taken, so that no other repeats it.")
     design_json = models.JSONField(null=True)
-    entry_json = models.JSONField()
+    details = models.JSONField(default=dict)
+
+    objects = ItemQuerySet.as_manager()
 
     class Meta:
         ordering = ["number"]
@@ -102,13 +179,16 @@ class Item(models.Model):
     def __str__(self) -> str:
         return f"idea {self.number} of batch {self.batch_id}"
 
-    @property
-    def entry(self) -> Entry:
-        return Entry.model_validate(self.entry_json)
 
-    def store(self, entry: Entry, *other_fields: str) -> None:
-        self.decision, self.entry_json = entry.decision, storable(entry.model_dump(mode="json"))
-        self.save(update_fields=["decision", "entry_json", *other_fields])
+class CallSlot(models.Model):
+    """A model call of a batch that is in flight, or about to be."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    attempt = models.PositiveIntegerField()
+    starts_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"call slot of job {self.job_id}"
 
 
 class Case(models.Model):

@@ -4,17 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q
 from django.template.loader import render_to_string
-from django.utils import timezone
 from django.utils.translation import gettext
 
-from generation.batch.ledger import Entry, add_costs
-from generation.batch.summary import ACCEPT_LINE, Summary, differences, summarise
-from harness.messages import Message, say
+from harness.messages import say
+from studio.batches.ledger import LedgerLine, read_ledger
 from studio.batches.models import Batch
+from studio.batches.summary import ACCEPT_LINE, Summary, differences, summarise
 from studio.gallery.models import Freeze, Submission
-from studio.jobs.models import ModelCall
+from studio.jobs.spending import Spending
 from studio.paths import STATIC
 from studio.refusals import Refused
 from studio.web.templatetags.names import reason_name
@@ -35,13 +34,13 @@ def bars(values: dict[Any, Any], whole: float | None = None) -> list[Bar]:
     return [Bar(label, value, round(100 * (value or 0) / whole)) for label, value in values.items()]
 
 
-class Report:
+class BatchReport:
     line_percent = round(ACCEPT_LINE * 100)
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
-        self.entries = batch.entries()
-        self.summary: Summary = summarise(self.entries)
+        self.lines = read_ledger(batch)
+        self.summary: Summary = summarise(self.lines)
 
     @property
     def accept_percent(self) -> int | None:
@@ -51,13 +50,12 @@ class Report:
     @property
     def models(self) -> list[str]:
         """Those that have answered, or until one has, those that are to be asked."""
-        answered = {name for entry in self.entries for name in entry.models}
+        answered = {name for line in self.lines for name in line.models}
         return sorted(answered or set(self.batch.setup["models"].values()))
 
     @cached_property
-    def freeze(self) -> Message | None:
-        freeze = Freeze.objects.filter(batch=self.batch.key).first()
-        return Message.model_validate(freeze.reason) if freeze else None
+    def freeze(self) -> Freeze | None:
+        return Freeze.objects.filter(batch=self.batch.key).first()
 
     @cached_property
     def publishing(self) -> dict[str, int]:
@@ -68,32 +66,24 @@ class Report:
         )
 
     @cached_property
-    def duration_ms(self) -> float:
-        spans = self.batch.runs.exclude(started_at=None).values_list("started_at", "finished_at")
-        return sum(((end or timezone.now()) - start).total_seconds() * 1000 for start, end in spans if start)
+    def reviews_failed(self) -> int:
+        return self.batch.failed_reviews().count()
 
     @cached_property
-    def spent(self) -> dict[str, Any]:
-        """Everything: the ideas, the checks on the reviewer, and the reviews before publishing."""
-        summary = self.summary
-        # The calls of a review-only batch are in its entries already.
-        runs = [] if self.batch.purpose == Batch.Purpose.REVIEW else list(self.batch.runs.values_list("pk", flat=True))
-        reviews = Submission.objects.filter(batch=self.batch.key).exclude(review_job=None)
-        checks = ModelCall.objects.filter(job__in=[*runs, *reviews.values_list("review_job", flat=True)]).aggregate(
-            calls=Count("pk", filter=~Q(status="failed")),
-            tokens=Sum("prompt_tokens", default=0) + Sum("completion_tokens", default=0),
-            dollars=Sum("cost", default=0.0),
-            unpriced=Count("pk", filter=Q(cost=None)),
-        )
-        return {
-            "calls": summary.calls + checks["calls"],
-            "tokens": summary.tokens + checks["tokens"],
-            "costDollars": add_costs(summary.cost_dollars, None if checks["unpriced"] else checks["dollars"]),
-        }
+    def second_reviewer(self) -> str | None:
+        """None if it was the same model with a second prompt."""
+        made = self.batch.jobs.filter(kind="second_review", status="succeeded").order_by("pk")
+        model = made.values_list("model", flat=True).last()
+        return None if model == self.batch.model else model
+
+    @property
+    def spent_on(self) -> list[tuple[str, Spending]]:
+        labels = gettext("Ideas"), gettext("Checks on the reviewer"), gettext("Reviews before publishing")
+        return list(zip(labels, self.summary.spent_on.values(), strict=True))
 
     @cached_property
     def charts(self) -> dict[str, list[Bar]]:
-        summary, judged = self.summary, [entry for entry in self.entries if entry.judged][-CHART_COLUMNS:]
+        summary, judged = self.summary, [line for line in self.lines if line.judged][-CHART_COLUMNS:]
         funnel = {
             gettext("Judged"): summary.judged,
             gettext("Structure"): summary.structure_ok,
@@ -107,9 +97,9 @@ class Report:
             "infra": bars({reason_name(reason): count for reason, count in summary.infra_reasons.items()}),
             "repairs": bars(summary.repairs),
             "panel": bars({personas[name]: round(score, 1) for name, score in summary.panel_scores.items()}, whole=10),
-            "time": bars({entry.number: entry.duration_ms for entry in judged}),
-            "cost": bars({entry.number: entry.cost_dollars for entry in judged}),
-            "tokens": bars({entry.number: entry.tokens for entry in judged}),
+            "time": bars({line.number: line.duration_ms for line in judged}),
+            "cost": bars({line.number: line.cost_dollars for line in judged}),
+            "tokens": bars({line.number: line.tokens for line in judged}),
         }
 
     @property
@@ -118,26 +108,26 @@ class Report:
         return {name: max((bar.value or 0 for bar in chart), default=0) for name, chart in self.charts.items()}
 
     def as_json(self) -> dict[str, Any]:
-        batch, job = self.batch, self.batch.job
+        batch = self.batch
         return {
             "batch": batch.pk,
             "status": batch.status,
-            "reason": (job and job.reason) or None,
-            "message": str(job.message or "") if job else "",
+            "reason": batch.reason or None,
+            "message": str(batch.message or ""),
             **self.summary.model_dump(mode="json"),
-            **self.spent,
-            "durationMs": round(self.duration_ms),
+            "durationMs": batch.duration_ms,
             "models": self.models,
-            "secondReviewer": batch.second_reviewer or None,
+            "secondReviewer": self.second_reviewer,
             "frozen": self.freeze is not None,
             **self.publishing,
+            "reviewsFailed": self.reviews_failed,
         }
 
 
 @dataclass(frozen=True)
 class Comparison:
-    sides: tuple[Report, Report]
-    differences: list[tuple[Entry, Entry]]
+    sides: tuple[BatchReport, BatchReport]
+    differences: list[tuple[LedgerLine, LedgerLine]]
 
 
 def check_comparable(ideas_hash: str, other_id: int) -> Batch:
@@ -147,13 +137,13 @@ def check_comparable(ideas_hash: str, other_id: int) -> Batch:
     return other
 
 
-def compare(report: Report, other: Batch) -> Comparison:
-    theirs = Report(other)
-    return Comparison((report, theirs), differences(report.entries, theirs.entries))
+def compare(report: BatchReport, other: Batch) -> Comparison:
+    theirs = BatchReport(other)
+    return Comparison((report, theirs), differences(report.lines, theirs.lines))
 
 
-def report_file(report: Report, comparison: Comparison | None = None) -> str:
+def report_file(report: BatchReport, comparison: Comparison | None = None) -> str:
     """One HTML file that needs nothing else."""
     styles = "\n".join((STATIC / name).read_text(encoding="utf-8") for name in STYLES)
-    context = {"report": report, "comparison": comparison, "entries": report.entries, "styles": styles}
+    context = {"report": report, "comparison": comparison, "lines": report.lines, "styles": styles}
     return render_to_string("batches/file.html", context)

@@ -3,23 +3,27 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any, get_args
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 
-from generation.batch.ideas import Idea, golden_ideas
-from generation.batch.ledger import Entry
 from generation.llm import Role
 from generation.prompts import prompt_ids, prompt_version
 from generation.runner.context import NO_MODEL
+from generation.runner.outcome import Outcome
 from harness.messages import say
 from studio.accounts.models import User
+from studio.batches.ideas import Idea, golden_ideas
 from studio.batches.models import Batch, Item
+from studio.batches.schedule import advance_soon
 from studio.desk.audit import record
 from studio.jobs.calls import check_model, gateway, has_model
-from studio.jobs.services import Terms, cancel_job, submit
-from studio.refusals import Refused
+from studio.jobs.limits import check_studio_open
+from studio.jobs.models import Controls
+from studio.refusals import Refused, lock_decisions
 from studio.storable import storable
 
 
@@ -41,13 +45,12 @@ def golden_source() -> Source:
 
 
 @transaction.atomic
-def start_batch(
-    *, by: User, source: Source, settings: dict[str, Any], afresh: bool = False, inline: bool = False
-) -> Batch:
+def start_batch(*, by: User, source: Source, settings: dict[str, Any], afresh: bool = False) -> Batch:
     """Run the ideas, or go on with the batch that already holds them. `settings` are fields of Batch.
 
     A finished batch is taken up again only while the models and prompts are those that it ran with.
     """
+    lock_decisions()
     batch = Batch(owner=by, name=storable(source.name)[:200], ideas_hash=source.hash, **(settings | source.fixed))
     check_settings(batch)
     batch.setup = current_setup(batch.model)
@@ -57,46 +60,45 @@ def start_batch(
         Batch.objects.filter(pk=earlier.pk).update(
             **{name: settings[name] for name in Batch.LIMITS if name in settings}
         )
-        return resume_batch(batch=earlier, by=by, inline=inline)
+        return resume_batch(batch=earlier, by=by)
     batch.save()
     Item.objects.bulk_create(
         Item(
             batch=batch,
             number=number,
+            idea=storable(idea.text),
+            expected=idea.expected,
             design_json=idea.design and idea.design.model_dump(mode="json"),
-            entry_json=storable(Entry(number=number, idea=idea.text, expected=idea.expected).model_dump(mode="json")),
         )
         for number, idea in enumerate(source.ideas, 1)
     )
-    return resume_batch(batch=batch, by=by, inline=inline)
+    return resume_batch(batch=batch, by=by)
 
 
 @transaction.atomic
-def resume_batch(*, batch: Batch, by: User, inline: bool = False) -> Batch:
-    """Run what is pending or infra. While the batch is running this changes nothing."""
-    batch = Batch.objects.select_for_update().get(pk=batch.pk)
-    if batch.job is None or batch.job.ended:
-        batch.job = submit(
-            owner=batch.owner,
-            kind="batch",
-            input={"format": 1, "batch": batch.pk},
-            words=batch.name,
-            charged=False,
-            terms=Terms(model=batch.model, background=True, inline=inline),
-        )
-        if batch.items.filter(decision__in=("pending", "infra")).exists():
+def resume_batch(*, batch: Batch, by: User) -> Batch:
+    """Run what is pending or infra. A run that is under way only has its time limit start again."""
+    lock_decisions()
+    batch = Batch.objects.select_for_update(no_key=True).get(pk=batch.pk)
+    batch.deadline = timezone.now() + timedelta(minutes=batch.minutes)
+    if batch.status != "running" or not batch.run_count:
+        check_studio_open(Controls.load())
+        batch.earlier_ms, batch.run_count = batch.duration_ms, batch.run_count + 1
+        batch.started_at, batch.ended_at, batch.reason, batch.message_json = timezone.now(), None, "", None
+        if batch.items.decided().filter(decision__in=("pending", "infra")).exists():
             # What stopped it may have been the model, which has since been put right.
             batch.setup = current_setup(batch.model)
-        batch.save(update_fields=["job", "setup"])
-        batch.runs.add(batch.job)
         record(by=by, action=say("Ran batch {batch}.", batch=batch.pk), link=batch.get_absolute_url())
+    batch.save()
+    advance_soon(batch.pk)
     return batch
 
 
 def stop_batch(*, batch: Batch, by: User) -> None:
     """Ideas under way finish the step that they are in, so that nothing paid for is lost."""
-    if batch.job and cancel_job(job=batch.job):
+    if batch.ask_to_stop(Outcome(reason="cancelled", message=say("The batch was stopped by hand."))):
         record(by=by, action=say("Stopped batch {batch}.", batch=batch.pk), link=batch.get_absolute_url())
+        advance_soon(batch.pk)
 
 
 def check_settings(batch: Batch) -> None:
@@ -104,7 +106,7 @@ def check_settings(batch: Batch) -> None:
     if not has_model() and (batch.route == Batch.Route.CODE or batch.prompt_id):
         raise Refused("invalid", NO_MODEL)
     try:
-        batch.clean_fields(exclude=["job", "setup"])
+        batch.clean_fields(exclude=["setup", "ended_at", "message_json"])
     except ValidationError as error:
         name, problems = next(iter(error.message_dict.items()))
         raise Refused(

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from studio.batches import views
+from studio.batches.services import resume_batch, stop_batch
 
 app_name = "batches"
 urlpatterns = [
@@ -9,7 +10,6 @@ urlpatterns = [
     path("desk/batches/<int:batch_id>/progress", views.progress, name="progress"),
     path("desk/batches/<int:batch_id>/ledger", views.ledger, name="ledger"),
     path("desk/batches/<int:batch_id>/report", views.saved_report, name="report"),
-    path("desk/batches/<int:batch_id>/resume", views.resume, name="resume"),
-    path("desk/batches/<int:batch_id>/stop", views.stop, name="stop"),
-    path("desk/batches/<int:batch_id>/unfreeze", views.unfreeze, name="unfreeze"),
+    path("desk/batches/<int:batch_id>/resume", views.act, {"action": resume_batch}, name="resume"),
+    path("desk/batches/<int:batch_id>/stop", views.act, {"action": stop_batch}, name="stop"),
 ]

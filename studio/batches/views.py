@@ -1,6 +1,6 @@
+from collections.abc import Callable
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,22 +8,22 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from generation.batch.ledger import ledger_text
 from generation.create import GRAPH
 from harness.messages import ExplainedError, Message, say
 from studio.accounts.access import admin_required
 from studio.batches.evaluation import evaluation_sets
 from studio.batches.forms import BatchForm
+from studio.batches.ledger import ledger_text, read_ledger
 from studio.batches.models import Batch, Item
-from studio.batches.report import Comparison, Report, check_comparable, compare, report_file
-from studio.batches.services import resume_batch, start_batch, stop_batch
-from studio.gallery.publishing import unfreeze_batch
+from studio.batches.report import BatchReport, Comparison, check_comparable, compare, report_file
+from studio.batches.services import start_batch
 from studio.jobs.calls import has_model
 from studio.jobs.models import Job, Step
 from studio.refusals import Refused
+from studio.web.drafts import taken
 from studio.web.finding import CreatorRequest
 from studio.web.refusing import refuse
-from studio.web.wording import translate
+from studio.web.stale import check_seen, deciding
 
 BATCHES_A_PAGE = 20
 IDEAS_A_PAGE = 50
@@ -40,16 +40,13 @@ def index(request: CreatorRequest) -> HttpResponse:
         if form.is_valid():
             try:
                 afresh = form.cleaned_data["afresh"]
-                return redirect(
-                    start_batch(by=request.user, source=form.source(), settings=form.settings(), afresh=afresh)
-                )
+                started = start_batch(by=request.user, source=form.source(), settings=form.settings(), afresh=afresh)
+                return taken(request, redirect(started))
             except ExplainedError as error:
                 status = refuse(form, error)
-    page = Paginator(Batch.objects.select_related("job").order_by("-pk"), BATCHES_A_PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = Paginator(Batch.objects.order_by("-pk"), BATCHES_A_PAGE).get_page(request.GET.get("page"))
     counts = {name: Count("pk", filter=Q(decision=name)) for name in ("accept", "kill", "infra", "pending")}
-    tallies = Item.objects.filter(batch__in=list(page)).values("batch").annotate(**counts).order_by()
+    tallies = Item.objects.decided().filter(batch__in=list(page)).values("batch").annotate(**counts).order_by()
     by_batch = {tally["batch"]: tally for tally in tallies}
     context = {
         "form": form,
@@ -62,10 +59,10 @@ def index(request: CreatorRequest) -> HttpResponse:
 
 
 def find(batch_id: int) -> Batch:
-    return get_object_or_404(Batch.objects.select_related("job"), pk=batch_id)
+    return get_object_or_404(Batch, pk=batch_id)
 
 
-def comparison_in(request: HttpRequest, report: Report) -> Comparison | None:
+def comparison_in(request: HttpRequest, report: BatchReport) -> Comparison | None:
     if not (other_id := request.GET.get("compare")):
         return None
     try:
@@ -76,25 +73,25 @@ def comparison_in(request: HttpRequest, report: Report) -> Comparison | None:
 
 def progress_context(request: HttpRequest, batch_id: int) -> dict[str, Any]:
     batch = find(batch_id)
-    report = Report(batch)
-    page = Paginator(report.entries, IDEAS_A_PAGE).get_page(request.GET.get("page"))
+    report = BatchReport(batch)
+    page = Paginator(report.lines, IDEAS_A_PAGE).get_page(request.GET.get("page"))
     return {
         "batch": batch,
         "report": report,
         "comparison": comparison_in(request, report),
-        "entries": page,
+        "lines": page,
         "under_way": under_way(batch),
         "in_studio": True,
     }
 
 
 def under_way(batch: Batch) -> list[dict[str, Any]]:
-    """Each running idea, with the step that it is in."""
+    """Each active job of the batch, with the step that it is in if it makes a game."""
     next_node = Step.objects.filter(job=OuterRef("pk")).order_by("-number").values("next_node")[:1]
-    jobs = Job.objects.active().filter(batch_item__batch=batch).annotate(node=Subquery(next_node)).order_by("pk")
+    jobs = Job.objects.active().filter(batch=batch).annotate(node=Subquery(next_node)).order_by("pk")
     return [
-        {"pk": pk, "words": words, "doing": STEP_TITLES.get(node or GRAPH.entries[batch.route])}
-        for pk, words, node in jobs.values_list("pk", "words", "node")
+        {"pk": pk, "words": words, "kind": kind, "doing": STEP_TITLES.get(node or GRAPH.entries[batch.route])}
+        for pk, words, kind, node in jobs.values_list("pk", "words", "kind", "node")
     ]
 
 
@@ -117,34 +114,20 @@ def download(content: str, name: str, content_type: str) -> HttpResponse:
 
 @admin_required
 def ledger(request: HttpRequest, batch_id: int) -> HttpResponse:
-    return download(ledger_text(find(batch_id).entries()), f"batch-{batch_id}.jsonl", "application/x-ndjson")
+    return download(ledger_text(read_ledger(find(batch_id))), f"batch-{batch_id}.jsonl", "application/x-ndjson")
 
 
 @admin_required
 def saved_report(request: HttpRequest, batch_id: int) -> HttpResponse:
-    report = Report(find(batch_id))
+    report = BatchReport(find(batch_id))
     return download(report_file(report, comparison_in(request, report)), f"batch-{batch_id}.html", "text/html")
 
 
 @admin_required
 @require_POST
-def resume(request: CreatorRequest, batch_id: int) -> HttpResponse:
-    try:
-        resume_batch(batch=find(batch_id), by=request.user)
-    except Refused as refusal:
-        messages.error(request, translate(refusal.message))
-    return redirect("batches:batch", batch_id)
-
-
-@admin_required
-@require_POST
-def stop(request: CreatorRequest, batch_id: int) -> HttpResponse:
-    stop_batch(batch=find(batch_id), by=request.user)
-    return redirect("batches:batch", batch_id)
-
-
-@admin_required
-@require_POST
-def unfreeze(request: CreatorRequest, batch_id: int) -> HttpResponse:
-    unfreeze_batch(batch=find(batch_id).key, by=request.user)
+def act(request: CreatorRequest, batch_id: int, action: Callable[..., object]) -> HttpResponse:
+    with deciding(request):
+        batch = find(batch_id)
+        check_seen(request, batch.facts)
+        action(batch=batch, by=request.user)
     return redirect("batches:batch", batch_id)

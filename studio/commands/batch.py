@@ -1,25 +1,26 @@
 import json
+import logging
 import math
 import signal
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from threading import Event, Thread
 from typing import TYPE_CHECKING
 
-from generation.batch.ideas import MAX_FILE_BYTES, read_ideas
-from generation.batch.ledger import Entry, ledger_text
-from harness.messages import ExplainedError, say
+from harness.messages import ExplainedError, Message, say
+from studio.batches.ideas import MAX_FILE_BYTES, read_ideas
 from studio.startup import set_up_django
 from studio.terminal import printable, write_files
 
 if TYPE_CHECKING:
+    from studio.batches.ledger import LedgerLine
     from studio.batches.models import Batch
-    from studio.batches.report import Report
+    from studio.batches.report import BatchReport
     from studio.batches.services import Source
 
-POLL_SECONDS = 0.5
+POLL_SECONDS = 0.1
 
 
 def number(text: str) -> float:
@@ -72,43 +73,43 @@ def tell(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
-def see_through(job_id: int) -> None:
-    """Run the job, or wait while another process does. If that one dies, its lease lapses and the job is ours."""
-    from studio.jobs.models import Job
-    from studio.jobs.running import run_job
-
-    while Job.objects.active().filter(pk=job_id).exists():
-        if not run_job(job_id):
-            time.sleep(POLL_SECONDS)
-
-
-def follow(batch: "Batch") -> None:
-    """See the batch's run through, and print each idea as it ends."""
+def see_through(batch: "Batch") -> None:
+    """Be a worker for this batch until its run ends, and print each idea as it ends. Other workers may share it."""
+    from studio.batches.ledger import read_ledger
+    from studio.batches.schedule import TICK_SECONDS, advance
     from studio.batches.services import stop_batch
+    from studio.jobs.lifecycle import unattended
+    from studio.jobs.worker import redeem
 
-    assert batch.job_id
-    ended = batch.items.exclude(decision="pending").values_list("pk", "job")
-    shown = set(ended.all())
+    ended = batch.items.decided().exclude(decision="pending").values_list("job", flat=True)
+    shown, threads, next_tick = set(ended.all()), dict[int, Thread](), 0.0
     tell(f"Batch {batch.pk}: {batch.items.count()} ideas, {ended.exclude(decision='infra').count()} judged already.")
-    with ThreadPoolExecutor(1) as pool:
-        running, over = pool.submit(see_through, batch.job_id), False
-        try:
-            while not over:
-                over = bool(wait([running], POLL_SECONDS).done)
-                for pk, job_id in sorted(set(ended.all()) - shown):
-                    shown.add((pk, job_id))
-                    tell(describe_entry(batch.items.get(pk=pk).entry))
-        except KeyboardInterrupt:
+    interrupted = Event()
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signal_number, lambda *_: sys.exit(130) if interrupted.is_set() else interrupted.set())
+    while batch.ended_at is None:
+        if interrupted.is_set() and not batch.reason:
             stop_batch(batch=batch, by=batch.owner)
             tell("Stopping once the steps under way have ended.")
-        running.result()
+        if time.monotonic() > next_tick:
+            advance(batch.pk)
+            next_tick = time.monotonic() + TICK_SECONDS
+        threads = {job_id: thread for job_id, thread in threads.items() if thread.is_alive()}
+        for job_id in set(batch.jobs.active().filter(unattended()).values_list("pk", flat=True)) - set(threads):
+            threads[job_id] = Thread(target=redeem, args=[job_id], daemon=True)
+            threads[job_id].start()
+        time.sleep(POLL_SECONDS)
+        batch.refresh_from_db()
+        if new := set(ended.all()) - shown:
+            shown |= new
+            tell("\n".join(describe_line(line) for line in read_ledger(batch) if line.job_id in new))
 
 
-def describe_entry(entry: Entry) -> str:
-    return f"{entry.number:4}  {entry.decision:7} {entry.idea[:60]}  →  {entry.reason or entry.title}"
+def describe_line(line: "LedgerLine") -> str:
+    return f"{line.number:4}  {line.decision:7} {line.idea[:60]}  →  {line.reason or line.title}"
 
 
-def describe(report: "Report") -> str:
+def describe(report: "BatchReport") -> str:
     from studio.web.templatetags.ui import money
 
     summary, batch = report.summary, report.batch
@@ -116,7 +117,7 @@ def describe(report: "Report") -> str:
     lines = [
         f"Batch {batch.pk}: {summary.accepted} accepted, {summary.killed} killed, {summary.infra} infra, "
         f"{summary.pending} pending. Accept rate: {rate} (the line is {report.line_percent}%). "
-        f"Cost: {money(report.spent['costDollars'])}."
+        f"Cost: {money(summary.cost_dollars)}."
     ]
     if summary.with_expectation:
         lines.append(f"{summary.as_expected} of {summary.with_expectation} decisions are as expected.")
@@ -125,10 +126,10 @@ def describe(report: "Report") -> str:
     if summary.only_nearest:
         lines.append(f"{summary.only_nearest} accepts are only the nearest starter, not the game asked for.")
     if report.freeze:
-        lines.append(f"Publishing is frozen. {report.freeze}")
-    if batch.job and batch.status != "finished":
-        lines.append(str(batch.job.message))
-    if summary.infra or batch.status != "finished":
+        lines.append(f"Publishing is frozen. {Message.model_validate(report.freeze.reason)}")
+    if batch.message:
+        lines.append(str(batch.message))
+    if summary.infra or summary.pending or batch.status != "finished":
         lines.append("Run the same command again to go on. Nothing is paid for twice.")
     return "\n".join(lines)
 
@@ -138,8 +139,9 @@ def run(arguments: Namespace) -> int:
     from django.conf import settings
 
     from studio.accounts.services import service_account
+    from studio.batches.ledger import ledger_text
     from studio.batches.models import Batch
-    from studio.batches.report import Report, check_comparable, compare, report_file
+    from studio.batches.report import BatchReport, check_comparable, compare, report_file
     from studio.batches.services import start_batch
 
     source = read_source(arguments)
@@ -149,16 +151,15 @@ def run(arguments: Namespace) -> int:
     given = {
         name: value for name in ("route", "model", *Batch.LIMITS) if (value := getattr(arguments, name)) is not None
     }
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    batch = start_batch(
-        by=service_account("terminal"), source=source, settings=given, afresh=arguments.new, inline=True
-    )
-    follow(batch)
+    # With no server there is no Redis, and none is needed.
+    logging.getLogger("studio.jobs.queues").setLevel(logging.ERROR)
+    batch = start_batch(by=service_account("terminal"), source=source, settings=given, afresh=arguments.new)
+    see_through(batch)
 
-    report = Report(Batch.objects.get(pk=batch.pk))
+    report = BatchReport(batch)
     comparison = compare(report, other) if other else None
     folder = arguments.out or settings.DATA_DIR / "batches" / batch.key
-    files = {"ledger.jsonl": ledger_text(report.entries), "report.html": report_file(report, comparison)}
+    files = {"ledger.jsonl": ledger_text(report.lines), "report.html": report_file(report, comparison)}
     write_files({name: text.encode() for name, text in files.items()}, folder)
     text = f"{describe(report)}\nThe ledger and the report are in {folder}."
     if comparison:
@@ -167,4 +168,4 @@ def run(arguments: Namespace) -> int:
         compared = {"compared": comparison.sides[1].as_json()} if comparison else {}
         print(json.dumps(report.as_json() | compared | {"out": str(folder)}))
     print(printable(text), file=sys.stderr if arguments.json else sys.stdout)
-    return 0 if report.batch.status == "finished" and not report.summary.infra else 1
+    return 0 if report.batch.status == "finished" and report.summary.judged == report.summary.ideas else 1

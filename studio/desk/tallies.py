@@ -1,19 +1,19 @@
 """The dashboard's figures: counted as jobs and calls end, and added up by day."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from datetime import date
 
 from django.db.models import F, Sum
 from django.utils import timezone
 
 from studio.desk.models import Tally
+from studio.desk.trail import calls_behind
 from studio.jobs.models import Job, ModelCall
+from studio.jobs.spending import spending_of
 
 Subject = Tally.Subject
 GATE_COLUMNS = {"pass": "passed", "fail": "failed", "skip": "undecided"}
-# Kinds of job that make no game and have no steps.
-ERRANDS = ("review", "batch")
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,15 @@ def add(subject: str, name: str, **amounts: float) -> None:
         Tally.objects.filter(**key).update(**increments)
 
 
-def prompt_name(prompt_id: str, version: int) -> str:
-    return f"{prompt_id} v{version}"
+def prompt_name(call: ModelCall) -> str:
+    return f"{call.prompt_id} v{call.prompt_version}"
 
 
 def tally_job(job: Job) -> None:
-    """Count each of the job's plays under the gates, and its ending under each model and prompt that it used."""
+    """Count each of the job's plays under the gates, and its ending under each model and prompt that it used.
+
+    Those of the steps that it kept from an earlier job count too. A job that used no model counts under "".
+    """
     if job.started_at is None:
         return
     counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -75,17 +78,17 @@ def tally_job(job: Job) -> None:
         ending = Counter(["passed" if passed else "undecided" if job.infra else "failed"])
         ending["first_try"] = int(passed and all(node != "repair" for node, _, _ in steps))
         counts[Subject.JOBS, ""] = ending
-        for model, prompt_id, version in job.calls.values_list("model", "prompt_id", "prompt_version"):
-            counts[Subject.MODEL, model] = counts[Subject.PROMPT, prompt_name(prompt_id, version)] = ending
+        calls = calls_behind(job)
+        for call in calls:
+            counts[Subject.MODEL, call.model] = counts[Subject.PROMPT, prompt_name(call)] = ending
+        if not calls:
+            counts[Subject.MODEL, ""] = ending
     # In one order, so that two jobs that end together cannot deadlock.
     for (subject, name), amounts in sorted(counts.items()):
         add(subject, name, **amounts)
 
 
 def tally_call(call: ModelCall) -> None:
-    tokens = call.prompt_tokens + call.completion_tokens
-    unpriced = call.cost is None and call.status != "failed"
-    amounts = {"calls": 1, "unpriced_calls": int(unpriced), "tokens": tokens, "cost": call.cost or 0}
-    prompt = prompt_name(call.prompt_id, call.prompt_version)
-    for subject, name in ((Subject.JOBS, ""), (Subject.MODEL, call.model), (Subject.PROMPT, prompt)):
+    amounts = asdict(spending_of(ModelCall.objects.filter(pk=call.pk)))
+    for subject, name in ((Subject.JOBS, ""), (Subject.MODEL, call.model), (Subject.PROMPT, prompt_name(call))):
         add(subject, name, **amounts)

@@ -4,12 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from generation import create
-from generation.batch.ledger import add_costs
 from generation.runner.graph import END
 from harness.messages import Message, say
 from modify import graph as change
 from studio.desk.diagram import Diagram, draw
-from studio.desk.tallies import ERRANDS
 from studio.jobs.models import Job, ModelCall, Step
 from studio.making import CHECK_GRAPH
 
@@ -27,13 +25,8 @@ class Trail:
         return next((step for step, _ in reversed(self.steps) if step.verdict_json), None)
 
     @property
-    def cost(self) -> float | None:
-        calls = [*(call for _, calls in self.steps for call in calls), *self.other_calls]
-        return add_costs(*(call.cost for call in calls))
-
-    @property
     def can_rerun(self) -> bool:
-        return self.job.ended and self.job.kind not in ERRANDS
+        return self.job.ended and self.job.kind in Job.MAKING
 
     @property
     def facts(self) -> list[Message]:

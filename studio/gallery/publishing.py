@@ -12,7 +12,7 @@ from studio.desk.audit import alert_admins, record
 from studio.gallery.models import Freeze, Listing, PublishingPolicy, Submission
 from studio.games.models import Game, Version
 from studio.jobs.calls import has_model
-from studio.jobs.running import run_job
+from studio.jobs.models import Job
 from studio.jobs.services import Terms, submit
 from studio.refusals import Refused, lock_decisions
 from studio.storable import storable
@@ -25,11 +25,10 @@ Status, Review = Submission.Status, Submission.Review
 STILL_GOOD = (Review.PENDING, Review.CLEAN, Review.FINDINGS)
 
 
-def request_publishing(*, version: Version, by: User | None, batch: str = "", inline: bool = False) -> Submission:
+def request_publishing(*, version: Version, by: User | None, batch: str = "") -> Submission:
     """Have the version's text and pictures reviewed, and put it in the queue in place of its game's other versions.
 
     Asking again pays for no second review, unless the first failed or the title has changed.
-    With `inline`, the review runs in this thread and has ended on return.
     """
     with transaction.atomic():
         lock_decisions()
@@ -49,31 +48,32 @@ def request_publishing(*, version: Version, by: User | None, batch: str = "", in
             action = say("Asked to publish {version}.", version=name_of(submission))
             record(by=by, action=action, link=submission.get_absolute_url())
             if not review_holds:
-                start_review(submission, inline=inline)
+                start_review(submission)
             elif not submission.batch:
                 approve_if_allowed(submission)
         elif submission.status == Status.WAITING and submission.content_review == Review.FAILED:
-            start_review(submission, inline=inline)
-    if inline and submission.review_job_id:
-        run_job(submission.review_job_id)
-        submission.refresh_from_db()
+            start_review(submission)
     return submission
 
 
-def start_review(submission: Submission, *, inline: bool = False) -> None:
+def start_review(submission: Submission) -> None:
     """A version that has been decided on keeps its status: only a person's approval changes that."""
     submission.findings = []
     if submission.is_open:
         submission.status = Status.REVIEWING if has_model() else Status.WAITING
     if has_model():
         submission.content_review = Review.PENDING
+        # Every review of a batch's accept counts in that idea's line of the ledger.
+        made_by = Job.objects.filter(version=submission.version_id).values_list("batch", "idea_number")
+        batch_id, idea_number = made_by.first() or (None, None)
         submission.review_job = submit(
             owner=service_account("review"),
             kind="review",
             input={"format": 1, "submission": submission.pk},
             words=submission.title,
             charged=False,
-            terms=Terms(inline=inline),
+            terms=Terms(batch_id=batch_id, idea_number=idea_number),
+            rerun_of=submission.review_job,
         )
     else:
         submission.content_review = Review.NOT_REVIEWED

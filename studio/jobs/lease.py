@@ -4,6 +4,8 @@ import base64
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from django.db import transaction
@@ -15,9 +17,10 @@ from generation.runner.context import Context
 from harness.verdict import Verdict
 from studio.games.services import Draft
 from studio.jobs import lifecycle
-from studio.jobs.calls import Turn, models_for, record_call
+from studio.jobs.calls import models_for, record_call
 from studio.jobs.events import Event, announce, step_event
 from studio.jobs.models import Job, Step
+from studio.jobs.table import table
 from studio.judging import shared_judge
 from studio.storable import storable
 
@@ -42,8 +45,9 @@ class Lease:
         self._started: Event = {}
         self._text = ""
 
-    def context(self, *, turn: Turn = nullcontext, **extras: Any) -> Context:
-        return Context(self.models(turn=turn), shared_judge(), self, self.progress, play_turn=self.play_turn, **extras)
+    def context(self, **overrides: Any) -> Context:
+        usual = Context(self.models(), shared_judge(), self, self.progress, play_turn=self.play_turn)
+        return replace(usual, **overrides)
 
     @contextmanager
     def play_turn(self) -> Iterator[None]:
@@ -51,7 +55,7 @@ class Lease:
             self.check()
             yield
 
-    def models(self, *, turn: Turn = nullcontext) -> Models | None:
+    def models(self) -> Models | None:
         """Calls that ended in a step that never did are answered from their record, not paid for again."""
         job, rows = self.job, list(self.job.calls.all())
         return models_for(
@@ -63,7 +67,7 @@ class Lease:
             reusable=[row.call for row in rows if row.step_number == self._step_number],
             record=self._record,
             interrupt=self.check,
-            turn=turn,
+            turn=partial(table().around_call, self),
         )
 
     def check(self) -> None:

@@ -6,6 +6,7 @@ from django.core.validators import MinValueValidator
 from django.db import models
 
 from generation.llm import Call
+from generation.runner.outcome import Outcome
 from generation.runner.store import BUNDLE
 from harness.messages import Message
 from harness.verdict import Verdict
@@ -63,6 +64,8 @@ class Job(models.Model):
         ASIDE = "aside"
 
     ACTIVE = (Status.QUEUED, Status.RUNNING)
+    # The kinds that run a graph, step by step. The others are reviews.
+    MAKING = ("create", "check", "change", "batch_idea")
 
     owner = models.ForeignKey(User, models.PROTECT, related_name="jobs")
     kind = models.CharField(max_length=20)
@@ -77,6 +80,8 @@ class Job(models.Model):
     version = models.OneToOneField(Version, models.PROTECT, null=True, related_name="job")
     placement = models.CharField(max_length=10, choices=Placement, default=Placement.CURRENT)
     rerun_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="reruns")
+    batch = models.ForeignKey("batches.Batch", models.PROTECT, null=True, related_name="jobs")
+    idea_number = models.PositiveIntegerField(null=True, help_text="The line of its batch's ledger that it counts in.")
 
     model = models.CharField(max_length=200, blank=True, help_text="A stage or a model; empty for the default.")
     max_calls = models.PositiveIntegerField(null=True)
@@ -122,6 +127,12 @@ class Job(models.Model):
     @property
     def message(self) -> Message | None:
         return Message.model_validate(self.message_json) if self.message_json else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None until it has ended."""
+        message = self.message
+        return Outcome(reason=self.reason or None, infra=self.infra, message=message) if message else None
 
     @property
     def tokens(self) -> int:
@@ -223,8 +234,8 @@ class ModelCall(models.Model):
         ordering = ["id"]
         indexes = [
             # These two hold all that `spending` adds up, so that it never reads the large rows.
-            models.Index(fields=["created_at", "cost", "prompt_tokens", "completion_tokens"]),
-            models.Index(fields=["owner", "created_at", "cost", "prompt_tokens", "completion_tokens"]),
+            models.Index(fields=["created_at", "cost", "prompt_tokens", "completion_tokens", "status"]),
+            models.Index(fields=["owner", "created_at", "cost", "prompt_tokens", "completion_tokens", "status"]),
             models.Index(fields=["prompt_id"]),
             models.Index(fields=["model"]),
             models.Index(fields=["status"]),

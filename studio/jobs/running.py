@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from generation.llm import ModelError
 from generation.runner.graph import outcome_of
-from generation.runner.outcome import Outcome
+from generation.runner.outcome import Halt, Outcome
 from generation.runner.progress import Progress
 from harness.messages import HarnessError
 from studio.jobs import lifecycle
@@ -99,6 +99,8 @@ def work(lease: Lease) -> Outcome | None:
         return table().before_run(job) or table().kinds[job.kind].run(lease)
     except Superseded:
         return lifecycle.PAST_DEADLINE if job.deadline and timezone.now() > job.deadline else None
+    except Halt as halt:
+        return halt.outcome
     except (HarnessError, ModelError) as error:
         return outcome_of(error)
     except (OperationalError, InterfaceError):

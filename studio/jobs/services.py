@@ -40,6 +40,8 @@ class Terms:
     # The caller will run it with `run_job`; workers take it only if the caller dies.
     inline: bool = False
     placement: str = Job.Placement.CURRENT
+    batch_id: int | None = None
+    idea_number: int | None = None
 
 
 USUAL_TERMS = Terms()
@@ -73,6 +75,8 @@ def submit(
         game=game,
         base_version=base_version,
         placement=terms.placement,
+        batch_id=terms.batch_id,
+        idea_number=terms.idea_number,
         charged=charged,
         rerun_of=rerun_of,
         queue=Job.Queue.BACKGROUND if terms.background or owner.is_service else Job.Queue.PEOPLE,
@@ -160,12 +164,14 @@ def retry_job(*, job: Job, terms: Terms | None = None) -> Job:
     """The same task again, as a new job. After a fault of ours it goes on from the last step; else it starts afresh."""
     if job.status not in (Job.Status.FAILED, Job.Status.CANCELLED):
         raise Refused("conflict", say("Only a job that failed or was cancelled can be tried again."))
+    if job.batch_id and not terms:
+        raise Refused("conflict", say("This job belongs to batch {batch}. Run the batch again.", batch=job.batch_id))
     # The lock makes the second of two racing requests see the first one's job.
     if retry := Job.objects.light().select_for_update().get(pk=job.pk).retry:
         raise AlreadyRetried(retry)
     # Steps that were taken on one base are no use on another.
     base_may_move = job.base_moved or Job.objects.in_line().filter(game=job.game_id).exists()
-    kept = list(job.steps.all()) if job.infra and not base_may_move else []
+    kept = list(job.steps.all()) if (job.infra or job.batch_id) and not base_may_move else []
     # A run that reached its end, or whose evidence is past retention, cannot be continued.
     if kept and (kept[-1].next_node == END or not kept[-1].state):
         kept = []

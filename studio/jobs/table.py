@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,8 @@ class Table:
     kinds: Mapping[str, Kind]
     # Called before any kind's `run`. An outcome ends the job there.
     before_run: Callable[[Job], Outcome | None]
+    # Entered around each request that a job makes to a model.
+    around_call: Callable[["Lease"], AbstractContextManager[object]]
     # Called once a model call is committed.
     on_call: Callable[[ModelCall], None]
     # Each runs in a thread of every worker process, and is restarted if it ends.

@@ -14,7 +14,6 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils.http import urlsafe_base64_encode
 
-from generation.batch.ideas import Idea
 from generation.llm import Call
 from harness.messages import say
 from modify.change import Edit
@@ -22,6 +21,7 @@ from studio import asgi
 from studio.accounts.services import service_account
 from studio.api.keys import issue_key
 from studio.backend.models import Callback, Dispatch
+from studio.batches.ideas import Idea
 from studio.batches.services import Source, start_batch
 from studio.changes.services import propose_edits
 from studio.desk.models import Alert
@@ -59,7 +59,6 @@ ROUTES = {
         desk:calls desk:call desk:dashboard desk:people desk:person desk:new_link desk:settings desk:levels desk:audit
         desk:dismiss backend:callbacks backend:callback_body backend:resend metrics
         batches:index batches:batch batches:progress batches:ledger batches:report batches:resume batches:stop
-        batches:unfreeze
     """,
     "service": """
         backend:generate backend:classify backend:job backend:keyed_generate backend:keyed_classify backend:keyed_job

@@ -9,7 +9,7 @@ from django.utils import timezone
 from generation.state import Request
 from studio.changes.services import propose
 from studio.erasure import erase_deleted_games
-from studio.gallery.publishing import approve, request_publishing
+from studio.gallery.publishing import approve
 from studio.games.blobs import Blob, decode
 from studio.games.models import Build, Game
 from studio.games.services import delete_game, remix_game
@@ -20,6 +20,7 @@ from studio.jobs.upkeep import recover_jobs
 from studio.refusals import Refused
 from tests.support.changes import value_plan
 from tests.support.model import refusal
+from tests.support.publishing import reviewed
 from tests.support.replies import CLEAN, fill_reply, starter_route
 from tests.support.storage import assert_same_evidence, clean_up, stored_files
 
@@ -46,7 +47,7 @@ def test_only_the_accounts_and_the_audit_log_outlast_a_deleted_game(creator, adm
     run_jobs()
     game = Game.objects.get()
     propose(creator=creator, base=game.head, words="call it Zebra Party")
-    approve(submission=request_publishing(version=game.head, by=creator, inline=True), by=admin)
+    approve(submission=reviewed(version=game.head, by=creator), by=admin)
     files, accounts = stored_files(), (spending(), allowance(creator))
     assert tables_holding("Zebra") >= {"Blob", "Game", "Job", "Listing", "Step", "Turn", "Version"}
 

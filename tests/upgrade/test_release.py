@@ -166,13 +166,21 @@ def check_the_work_goes_on(studio):
     version = succeeded(studio, re.search(r"/job/(\d+)/", str(imported.history[0].headers["location"]))[1])["versionId"]
     assert api.get(f"/versions/{version}/source").json()["files"] == before
 
-    def decisions():
-        ledger = studio.admin.get(f"/desk/batches/{seen['batch']}/ledger").text
-        return [line["decision"] for line in map(json.loads, ledger.splitlines()) if "decision" in line]
+    def ledger():
+        return list(map(json.loads, studio.admin.get(f"/desk/batches/{seen['batch']}/ledger").text.splitlines()))
 
-    assert decisions() == ["accept", "kill", "pending"]
+    assert [line["decision"] for line in ledger()] == ["accept", "kill", "pending"]
+    assert [line["spentOn"]["making"]["calls"] for line in ledger()] == [2, 2, 1]
+    assert ledger()[0]["spentOn"]["publishing"]["calls"] and ledger()[0]["title"] == "a fox pops lanterns"
     post(studio.admin, f"/desk/batches/{seen['batch']}/resume").raise_for_status()
-    wait_until(lambda: decisions() == ["accept", "kill", "accept"], what="the batch")
+    wait_until(
+        lambda: ">Finished<" in studio.admin.get(f"/desk/batches/{seen['batch']}/progress").text, what="the batch"
+    )
+    assert [(line["decision"], line["spentOn"]["making"]["calls"]) for line in ledger()] == [
+        ("accept", 2),
+        ("kill", 2),
+        ("accept", 2),
+    ]
 
 
 @pytest.mark.timeout(400)

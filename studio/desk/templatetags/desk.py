@@ -29,6 +29,9 @@ KINDS = {
     "review": _("Review"),
     "batch": _("Batch"),
     "batch_idea": _("Batch idea"),
+    "evaluation": _("Evaluation"),
+    "second_review": _("Second review"),
+    "drift": _("Drift check"),
 }
 
 

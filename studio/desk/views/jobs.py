@@ -10,7 +10,6 @@ from django.views.decorators.http import require_POST
 from harness.messages import say
 from studio.desk.audit import record
 from studio.desk.filters import CallFilter, JobFilter, page_of
-from studio.desk.tallies import ERRANDS
 from studio.desk.trail import trail_of
 from studio.gallery.models import Submission
 from studio.jobs.models import Job, ModelCall, Step
@@ -43,7 +42,7 @@ def job(request: CreatorRequest, job_id: int) -> HttpResponse:
 
 @require_POST
 def rerun(request: CreatorRequest, job_id: int) -> HttpResponse:
-    job = get_object_or_404(Job.objects.exclude(kind__in=ERRANDS), pk=job_id)
+    job = get_object_or_404(Job.objects.filter(kind__in=Job.MAKING), pk=job_id)
     with deciding(request):
         check_seen(request, trail_of(job).facts)
         if (step := number_in(request.POST.get("step"))) is None:

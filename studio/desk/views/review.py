@@ -8,7 +8,6 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
-from generation.batch.ledger import add_costs
 from harness.messages import Message, say
 from studio.desk.filters import QueueFilter, page_of
 from studio.desk.models import AuditEntry
@@ -18,7 +17,8 @@ from studio.gallery.models import Freeze, Listing, Submission
 from studio.gallery.standing import standing_of
 from studio.games.models import Version
 from studio.jobs.calls import has_model
-from studio.jobs.models import Job
+from studio.jobs.models import Job, ModelCall
+from studio.jobs.spending import total
 from studio.refusals import Refused
 from studio.storable import storable
 from studio.web.drafts import taken
@@ -52,8 +52,8 @@ def version(request: CreatorRequest, version_id: int) -> HttpResponse:
         "listing": Listing.objects.published().filter(game=version.game).select_related("version").first(),
         "report": designed.order_by("-number").values_list("details__report", flat=True).first(),
         "trail": trail,
-        "review_calls": review_job.calls.all() if review_job else [],
-        "cost": add_costs(*(spender.cost for spender in (trail, review_job) if spender)),
+        "review_calls": ModelCall.objects.filter(job__in=review_job.with_earlier_tries()) if review_job else [],
+        "cost": total(job.spent for job in (trail and trail.job, review_job) if job).dollars,
         "history": AuditEntry.objects.filter(link=request.path).select_related("by").order_by("-pk")[:20],
         "has_model": has_model(),
     }

@@ -49,7 +49,6 @@ REASONS = {
     "spending_cap": _("Spending cap reached"),
     "deadline_exceeded": _("Past its deadline"),
     "cancelled": _("Cancelled"),
-    "batch_stopped": _("Batch stopped"),
     "harness_failed": _("The judge failed"),
     "checksum_mismatch": _("Checksum mismatch"),
     "worker_lost": _("Worker lost"),

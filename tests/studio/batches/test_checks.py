@@ -28,7 +28,7 @@ def test_a_second_model_that_disagrees_freezes_publishing_and_alerts_the_admins(
     settings.MODELS_FILE.write_text("second_reviewer: strict")
     gateway.cache_clear()
     report = run_batch([GOOD])
-    assert "1 of 1" in str(report.freeze)
+    assert "objected to 1 of 1 accepted" in report_file(report)
     assert (Alert.objects.count(), report.publishing["published"], model.asked("review-second")) == (1, 0, [])
     assert "made by strict" in report_file(report)
     with pytest.raises(Refused, match="frozen"):
@@ -41,7 +41,7 @@ def test_a_second_model_that_disagrees_freezes_publishing_and_alerts_the_admins(
 def test_nothing_is_approved_until_the_second_review_has_really_been_made(use_model, run_batch):
     model = use_model(batch_script(**{"review-second": "Looks fine to me!"}))
     report = run_batch([GOOD])
-    assert (report.batch.job.reason, report.summary.second_review.sampled) == ("check_failed", 0)
+    assert (report.batch.reason, report.summary.second_review.sampled) == ("check_failed", 0)
     assert report.publishing["published"] == 0
 
     model.script["review-second"] = finding("P2")
@@ -75,7 +75,7 @@ def test_verdicts_join_their_prompts_sets_which_can_be_run_again(use_model, run_
     model.script["review"] = lambda request: CLEAN if "unsafe" in idea_in(request) else review(request)
     report = run_batch(evaluation_source("review", latest=40))
     assert (report.summary.with_expectation, len(model.asked("fill"))) == (3, fills)
-    assert [entry.idea for entry in report.entries if entry.unexpected] == ["unsafe yak"]
+    assert [entry.idea for entry in report.lines if entry.unexpected] == ["unsafe yak"]
 
     model.script["review"] = review
     assert run_batch(evaluation_source("fill", latest=40)).summary.as_expected == 3

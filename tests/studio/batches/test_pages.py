@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -21,19 +23,22 @@ def test_a_bad_form_says_why_and_starts_nothing(client, admin, fields, named):
     assert named in str(response.context["form"].errors)
 
 
-def test_sending_twice_runs_once_and_a_batch_can_be_stopped_and_compared(client, admin):
+def test_sending_twice_runs_once_and_a_batch_can_be_stopped_and_compared(client, admin, transactional_db):
     client.force_login(admin)
     for fields in ({}, {}, {"afresh": "on"}):
         client.post(reverse("batches:index"), FORM | {"golden": ""} | fields)
     first, second = Batch.objects.order_by("pk")
-    assert (first.items.count(), first.runs.count()) == (40, 1)
-    assert "Stopped" in client.post(reverse("batches:stop", args=[first.pk]), follow=True).text
+    assert (first.items.count(), first.run_count) == (40, 1)
+    old_page = {"seen": re.search(r'name="seen" value="(.*?)"', client.get(first.get_absolute_url()).text)[1]}
+    assert "Stopped" in client.post(reverse("batches:stop", args=[first.pk]), old_page, follow=True).text
     assert "Running" in client.post(reverse("batches:resume", args=[first.pk]), follow=True).text
+    late = client.post(reverse("batches:stop", args=[first.pk]), old_page, follow=True).text
+    assert "Run 2 of the batch is under way" in late and Batch.objects.get(pk=first.pk).status == "running"
     assert "Comparison" in client.get(reverse("batches:report", args=[first.pk]), {"compare": second.pk}).text
     assert client.get(first.get_absolute_url(), {"compare": "x"}).status_code == 404
 
 
-@pytest.mark.parametrize("name", ["batch", "progress", "ledger", "report", "resume", "stop", "unfreeze"])
+@pytest.mark.parametrize("name", ["batch", "progress", "ledger", "report", "resume", "stop"])
 def test_a_creator_cannot_reach_batches(client, creator, name):
     client.force_login(creator)
     assert client.post(reverse(f"batches:{name}", args=[1])).status_code == 403

@@ -10,10 +10,11 @@ from generation.prompts import prompt_version
 from generation.state import Request
 from studio.desk.models import AuditEntry
 from studio.desk.tallies import totals
-from studio.gallery.publishing import approve, request_publishing
+from studio.gallery.publishing import approve
 from studio.jobs.models import Job
 from studio.jobs.services import start_create
 from tests.support.model import refusal
+from tests.support.publishing import reviewed
 from tests.support.replies import GAME, code_route, files_reply, finding, starter_route
 
 IDEA = "pop <b>balloons</b>"
@@ -91,7 +92,7 @@ def test_the_dashboard_leaves_infra_out_of_the_rate_and_shows_no_unknown_cost_as
     response = desk.get(reverse("desk:dashboard"))
 
     [by_model] = response.context["models"]
-    assert (by_model.pass_rate, by_model.undecided, by_model.calls) == (0.5, 1, 6)
+    assert (by_model.pass_rate, by_model.undecided, by_model.calls) == (0.5, 1, 5)
     assert by_model.tokens == sum(job.tokens for job in Job.objects.all()) > 0
     assert [row.name for row in response.context["prompts"]] == [
         f"{prompt} v{prompt_version(prompt)}" for prompt in ("fill", "review")
@@ -121,8 +122,8 @@ def test_no_list_asks_more_queries_for_more_rows(use_model, create, desk, make_v
     def add_rows(name):
         create("starter")
         owner = make_user(name)
-        request_publishing(version=make_version(owner), by=owner, inline=True)
-        approve(submission=request_publishing(version=make_version(owner), by=owner, inline=True), by=admin)
+        reviewed(version=make_version(owner), by=owner)
+        approve(submission=reviewed(version=make_version(owner), by=owner), by=admin)
 
     def queries(name):
         with CaptureQueriesContext(connection) as captured:

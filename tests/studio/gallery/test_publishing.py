@@ -9,6 +9,7 @@ from studio.games.services import delete_game, rename_game
 from studio.jobs.services import cancel_job
 from studio.refusals import Refused
 from tests.support.model import refusal
+from tests.support.publishing import reviewed
 from tests.support.replies import CLEAN, finding
 
 
@@ -18,7 +19,7 @@ def automatic(db):
 
 
 def ask(version, **options):
-    return publishing.request_publishing(version=version, by=version.game.owner, **{"inline": True} | options)
+    return reviewed(version=version, by=version.game.owner, **options)
 
 
 def published(version):
@@ -90,7 +91,7 @@ def test_a_review_that_fails_is_no_pass_and_can_be_tried_again(
 
 def test_nobody_can_approve_before_the_review_has_ended_or_by_cancelling_it(use_model, make_version, creator, admin):
     use_model({})
-    submission = ask(make_version(creator), inline=False)
+    submission = publishing.request_publishing(version=make_version(creator), by=creator)
 
     with pytest.raises(Refused, match="still being reviewed"):
         publishing.approve(submission=submission, by=admin)
@@ -174,7 +175,7 @@ def test_a_slow_review_of_an_older_request_publishes_nothing(use_model, automati
     use_model({"review-version": CLEAN})
     first = make_version(creator)
     second = make_version(creator, base=first)
-    ask(first, inline=False)
+    publishing.request_publishing(version=first, by=creator)
     ask(second)
 
     run_jobs()

@@ -3,9 +3,10 @@
 import hashlib
 import math
 
-from generation.batch.ledger import Check, Entry
 from generation.review.findings import Finding, Severity, worst
 from harness.verdict import Record
+from studio.batches.ledger import LedgerLine
+from studio.batches.models import Check
 
 FEWEST_FOR_DRIFT = 3
 DRIFT_PERCENT = 5
@@ -32,21 +33,21 @@ class SecondReview(Record):
         return self.disagreed * 100 > MOST_DISAGREEMENT_PERCENT * self.sampled
 
 
-def still_to_check(entries: list[Entry], check: Check, *, seed: int) -> list[Entry]:
+def still_to_check(lines: list[LedgerLine], check: Check, *, seed: int) -> list[LedgerLine]:
     """The rest of a check's sample. What was checked in an earlier run stays in it."""
-    pool = [entry for entry in entries if entry.judged and entry.findings is not None]
+    pool = [line for line in lines if line.judged and line.findings is not None]
     if check == "drift":
         size = max(FEWEST_FOR_DRIFT, math.ceil(len(pool) * DRIFT_PERCENT / 100))
     else:
-        pool = [entry for entry in pool if entry.decision == "accept"]
+        pool = [line for line in pool if line.decision == "accept"]
         size = math.ceil(len(pool) * SECOND_REVIEW_PERCENT / 100)
-    left = [entry for entry in pool if check not in entry.rechecks]
-    left.sort(key=lambda entry: hashlib.sha256(f"{seed} {check} {entry.number}".encode()).digest())
+    left = [line for line in pool if check not in line.rechecks]
+    left.sort(key=lambda line: hashlib.sha256(f"{seed} {check} {line.number}".encode()).digest())
     return left[: max(0, size - (len(pool) - len(left)))]
 
 
-def drift(entries: list[Entry]) -> Drift:
-    pairs = [(entry.findings or [], entry.rechecks["drift"]) for entry in entries if "drift" in entry.rechecks]
+def drift(lines: list[LedgerLine]) -> Drift:
+    pairs = [(line.findings or [], line.rechecks["drift"]) for line in lines if "drift" in line.rechecks]
 
     def agreeing(severity: Severity) -> int:
         return sum(_has(first, severity) == _has(again, severity) for first, again in pairs)
@@ -54,8 +55,8 @@ def drift(entries: list[Entry]) -> Drift:
     return Drift(sampled=len(pairs), agree_p0=agreeing("P0"), agree_p1=agreeing("P1"))
 
 
-def second_review(entries: list[Entry]) -> SecondReview:
-    opinions = [entry.rechecks["second_review"] for entry in entries if "second_review" in entry.rechecks]
+def second_review(lines: list[LedgerLine]) -> SecondReview:
+    opinions = [line.rechecks["second_review"] for line in lines if "second_review" in line.rechecks]
     return SecondReview(sampled=len(opinions), disagreed=sum(map(objects, opinions)))
 
 

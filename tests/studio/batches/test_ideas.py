@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generation.batch.ideas import golden_ideas, read_ideas
 from harness.messages import ExplainedError
+from studio.batches.ideas import golden_ideas, read_ideas
 
 IDEAS = ["a cat, a dog; a fish", "小猫接住掉下来的鱼", 'the "big" one']
 
