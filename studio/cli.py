@@ -19,6 +19,8 @@ COMMANDS = {
     "worker": "run workers only, for more machines",
     "invite": "print a one-time link at which a person sets their password",
     "doctor": "try the browser, esbuild, Redis, the database and each model",
+    "backup": "copy the database, the stored files and the secret key, while the studio runs",
+    "restore": "put a backup into a studio that holds nothing yet",
     "test": "run the linters, the type checks and the tests (in a checkout)",
     "manage": "run one of Django's own commands, such as `check --deploy`",
 }

@@ -1,8 +1,9 @@
 from django.urls import include, path
 
 from studio.desk.metrics import metrics
-from studio.jobs.health import healthz
+from studio.health import healthz
 
+handler500 = "studio.health.failure_page"
 urlpatterns = [
     path("healthz", healthz),
     path("metrics", metrics, name="metrics"),

@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from pydantic import BaseModel, Field
 
 from harness.messages import ExplainedError
+from studio.health import is_outage
 from studio.refusals import Refused
 
 logger = logging.getLogger(__name__)
@@ -95,8 +96,9 @@ def explain(error: Exception) -> ApiError:
         case RequestDataTooBig():
             return ApiError(413, "too_large", "The body is larger than the limit of 8 MB.")
     logger.error("A request failed.", exc_info=error)
-    if isinstance(error, DatabaseError):
-        return ApiError(503, "unavailable", "The database cannot be reached. Try again.", retry_after_seconds=5)
+    if isinstance(error, DatabaseError) or is_outage(error):
+        message = "The database or the storage cannot be used just now. Try again."
+        return ApiError(503, "unavailable", message, retry_after_seconds=5)
     return ApiError(500, "internal_error", "The studio failed. Its log has the cause.")
 
 

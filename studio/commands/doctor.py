@@ -2,7 +2,6 @@ import asyncio
 import shutil
 import subprocess
 import tempfile
-import uuid
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +9,6 @@ from pathlib import Path
 
 import django
 from django.conf import settings
-from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import connection
 from redis import RedisError
@@ -21,6 +19,7 @@ from harness.messages import ExplainedError, say
 from harness.project import toolchain
 from studio.config import env_files
 from studio.data_dir import DATABASE_FILE, KEY_FILE
+from studio.games.storage_probe import try_a_file
 from studio.judging import shared_judge
 from studio.startup import migrate, redis_program
 
@@ -95,16 +94,19 @@ def try_redis() -> str:
 
 
 def try_database() -> str:
+    from studio.health import database_takes_writes
+
     migrate()
+    if not database_takes_writes():
+        raise ExplainedError(
+            say("It takes no writes. Another program holds its lock, or its disk is full or read-only.")
+        )
     return f"{connection.display_name}, {connection.settings_dict['NAME']}"
 
 
 def try_storage() -> str:
-    try:
-        name = default_storage.save(f"doctor-{uuid.uuid4().hex}", ContentFile(b"ninegate"))
-        default_storage.delete(name)
-    except Exception as error:  # Each storage backend has errors of its own.
-        raise ExplainedError(say("It cannot be written ({cause}). Check NINEGATE_STORAGE.", cause=str(error))) from None
+    if cause := try_a_file():
+        raise ExplainedError(say("It cannot be written ({cause}). Check NINEGATE_STORAGE.", cause=cause))
     return "it can be written"
 
 

@@ -76,14 +76,14 @@ def daphne_command(address: str, port: int) -> list[str]:
 
 
 def is_ready(host: str, port: int) -> bool:
-    from studio.jobs.health import health
+    from studio.health import health
 
     try:
         socket.create_connection((host, port), timeout=1).close()
     except OSError:
         return False
     parts = health()
-    return all(parts.values()) or (not settings.WORKERS and parts["redis"])
+    return parts["database"] and parts["redis"] and (parts["workers"] or not settings.WORKERS)
 
 
 def welcome(url: str) -> None:

@@ -18,7 +18,7 @@ def run(arguments: Namespace) -> int:
     if at_once < 1:
         raise ExplainedError(say("A worker group needs at least one worker."))
     set_up_django()
-    from studio.jobs.health import health
+    from studio.health import health
     from studio.jobs.worker import work
 
     if arguments.no_supervisor:

@@ -15,6 +15,7 @@ from generation.runner.graph import outcome_of
 from generation.runner.outcome import Halt, Outcome
 from generation.runner.progress import Progress
 from harness.messages import HarnessError
+from studio.games.storage_probe import storage_fault
 from studio.jobs import lifecycle
 from studio.jobs.lease import Lease, Superseded
 from studio.jobs.models import Controls
@@ -81,7 +82,7 @@ leases = Leases()
 
 def run_job(job_id: int, *, watch: Progress = lambda event: None) -> bool:
     """Run a job to its end, or on from its last step. False if it has ended, is running elsewhere, or must wait."""
-    job = None if Controls.load().paused else lifecycle.claim(job_id)
+    job = None if Controls.load().paused or storage_fault() else lifecycle.claim(job_id)
     if job is None:
         return False
     lease = Lease(job, watch)
@@ -108,5 +109,9 @@ def work(lease: Lease) -> Outcome | None:
         logger.exception("%s lost the database", job)
         return None
     except Exception:
+        if storage_fault(afresh=True):
+            logger.exception("%s waits for the storage, and will go on from its last step", job)
+            lifecycle.release(lifecycle.held_by(job), lost=False)
+            return None
         logger.exception("%s crashed", job)
         return lifecycle.CRASHED

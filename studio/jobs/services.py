@@ -16,6 +16,7 @@ from harness.messages import ExplainedError, say
 from harness.project.files import Files, check_project
 from studio.accounts.models import User
 from studio.games.models import Game, Version
+from studio.games.storage_probe import storage_fault
 from studio.jobs import lifecycle, limits
 from studio.jobs.calls import check_model, has_model
 from studio.jobs.models import Job, Step, new_trace_id
@@ -67,6 +68,9 @@ def submit(
 ) -> Job:
     """Store a job and queue it on commit, or raise Refused. Its version will go into `game`, or into a new one."""
     check_model(terms.model)
+    if storage_fault():
+        message = say("The studio cannot store files just now, so nothing was started. Try again shortly.")
+        raise Refused("unavailable", message, retry_after_seconds=limits.RETRY_SECONDS)
     job = Job(
         owner=owner,
         kind=kind,

@@ -12,6 +12,7 @@ from redis import RedisError
 
 from studio.games.cleanup import stamp_unused
 from studio.games.models import Game
+from studio.games.storage_probe import storage_fault
 from studio.jobs import lifecycle
 from studio.jobs.models import Controls, Job, Step
 from studio.jobs.queues import WORKERS_SEEN_KEY, enqueue, redis, ticketed_jobs
@@ -44,6 +45,8 @@ def refill_queues() -> None:
     queued = Job.objects.filter(lifecycle.unattended(), status=Job.Status.QUEUED)
     queued = queued.exclude(pk__in=Job.objects.behind_another())
     if waiting := list(queued.order_by("id").values_list("id", "queue", "attempt")):
+        if storage_fault():
+            return
         ticketed = ticketed_jobs()
         for job_id, queue, attempt in waiting:
             if job_id not in ticketed:

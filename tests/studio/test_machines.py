@@ -84,3 +84,20 @@ def test_two_worker_groups_share_the_work_and_only_the_storage(tmp_path_factory)
         checked = ninegate("manage", "check", "--deploy", "--fail-level", "WARNING", env=web)
         assert checked.returncode == 0, checked.stderr
         assert "no issues" in checked.stdout
+
+        # A backup goes into another database and another prefix, and is the same studio there.
+        backed_up = ninegate("backup", folder / "backup", env=web)
+        assert backed_up.returncode == 0, backed_up.stderr
+        with psycopg.connect(shared["DATABASE_URL"], autocommit=True) as database:
+            database.execute("create database second")
+        second = {"DATABASE_URL": shared["DATABASE_URL"].removesuffix("postgres") + "second"}
+        restored = ninegate("restore", folder / "backup", env=web | second | {"NINEGATE_STORAGE": "s3://games/second"})
+        assert restored.returncode == 0, restored.stderr
+        with psycopg.connect(second["DATABASE_URL"]) as database:
+            assert database.execute("select count(*) from games_version").fetchone() == (2,)
+            files = database.execute("select 'second/' || file from games_blob where file != '' and digest is not null")
+            assert (
+                {name for (name,) in files}
+                == {stored.key for stored in bucket.objects.filter(Prefix="second/")}
+                != set()
+            )
