@@ -45,11 +45,11 @@ def first_version(creator: Any, starter: str) -> Any:
 
 def time_change(base: Any, edit: Edit) -> tuple[float, float]:
     """Seconds from confirming to the version, and for a warm verdict of that version's files."""
-    from studio.changes import services
+    from studio.changes import planning, services
     from studio.judging import shared_judge
 
     creator = base.game.owner
-    turn = services.propose_edits(creator=creator, base=base, edits=[edit])
+    turn = planning.propose_edits(creator=creator, base=base, edits=[edit])
     began = time.time()
     job = services.confirm(creator=creator, turn=turn, confirmed=True)
     while not job.ended:

@@ -192,7 +192,12 @@ def time_jobs(stock, door, admin, samples):
     }
     for name, start in starts.items():
         yield f"job, {name}", statistics.median(overhead_ms(start) for _ in range(samples)), JOB_MS, None
-    plan = partial(door.send, reverse("changes:plan", args=[stock.head.pk]), form={"words": "slower"})
+
+    def plan():
+        door.send(reverse("changes:plan", args=[stock.head.pk]), form={"words": "slower"})
+        while stock.head.game.turns.filter(status="planning").exists():
+            time.sleep(0.005)
+
     yield "page: plan a change in words", statistics.median(elapsed_ms(plan) for _ in range(3)), JOB_MS, None
 
 

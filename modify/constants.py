@@ -10,7 +10,7 @@ from PIL import ImageColor
 from pydantic import JsonValue
 from tree_sitter import Node
 
-from harness.messages import say
+from harness.messages import Message, say
 from harness.project.files import Files
 from harness.project.literals import Literal, NotLiteral, asset_addresses, exported_values, read_literal
 from harness.project.syntax import parse, text_of, walk
@@ -19,6 +19,15 @@ from modify.change import ASSETS_FILE, CORE_FILE, ChangeError, EditKind
 NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
 RANGE = re.compile(rf"\[\s*({NUMBER})\s*\.\.\s*({NUMBER})\s*\]")
 COLOUR = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})|(?:rgb|hsl)a?\([-\d.,%/ deg]+\)", re.IGNORECASE)
+# As in `Skyline: hills, peaks, towers`. A choice may have a name for people after it: `hills (丘陵)`.
+CHOICE = re.compile(r"\s*(?:or )?([\w-]+)\s*(?:[(（](.+)[)）])?\s*")
+# Words of a constant's name that tell a count from a measure.
+COUNTS = re.compile(r"(?<![a-z])(lives|count|num|rows|col(umn)?s|lanes|levels|moves|boards|pairs|hits|tries)(?![a-z])")
+MEASURES = re.compile(
+    r"(?<![a-z])(sec(ond)?s?|s|minutes|time|delay|duration|interval|cooldown|speed|velocity|accel\w*|pace|gravity|"
+    r"friction|drag|ease|force|power|strength|rate|per|scale|zoom|factor|mult\w*|ratio|chance|percent|volume|angle|"
+    r"size|width|height|radius|reach|range|distance|shake|x|y)(?![a-z])"
+)
 Range = tuple[float, float]
 
 
@@ -28,7 +37,7 @@ class Constant:
 
     id: str
     literal: Literal
-    label: str
+    comment: str
     range: Range | None
     comments_by_row: dict[int, Node]
 
@@ -38,7 +47,31 @@ class Constant:
 
     @property
     def name(self) -> str:
-        return self.label or self.id
+        return shown_name(self.id, self.label, self.value)
+
+    @property
+    def label(self) -> str:
+        return re.split("[:：]", self.comment)[0].strip() if self.choices else self.comment
+
+    @cached_property
+    def choices(self) -> dict[str, str]:
+        """The values that the comment lists, with their names, if the value is one of them."""
+        if not isinstance(self.value, str):
+            return {}
+        listed = re.split(r"[,，、|/]| or ", re.split("[:：]", self.comment, maxsplit=1)[-1])
+        found = [CHOICE.fullmatch(item) for item in listed if item.strip()]
+        choices = {each[1]: each[2] or each[1] for each in found if each}
+        is_list = re.search("[:：]", self.comment) and 1 < len(choices) == len(found)
+        return choices if is_list and self.value in choices else {}
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """A number that counts something: written with no point, and with a whole range or a name such as LIVES."""
+        if type(self.value) is not int or MEASURES.search(words := spoken(self.id)):
+            return False
+        if self.range and all(limit.is_integer() for limit in self.range) and self.range[1] - self.range[0] > 1:
+            return True
+        return not self.range and bool(COUNTS.search(words))
 
     @property
     def is_colour(self) -> bool:
@@ -55,7 +88,7 @@ class Constant:
         own_rows = [row for row in rows_of(literal.node) if row not in rows_of(self.literal.node)]
         label, limits = read_comment(self.comments_by_row, own_rows, literal.node)
         if not label and self.label:
-            label = f"{self.label} · {int(key) + 1 if isinstance(self.value, list) else key}"
+            label = f"{self.label} · {int(key) + 1 if isinstance(self.value, list) else spoken(key)}"
         if not limits and self.range and (literal.parts or is_within(literal.value, self.range)):
             limits = self.range
         return Constant(f"{self.id}.{key}", literal, label, limits, self.comments_by_row)
@@ -72,6 +105,22 @@ class Constant:
         if not id.startswith(self.id + "."):
             return None
         return next(filter(None, (part.find(id) for part in self.parts.values())), None)
+
+
+def spoken(id: str) -> str:
+    """`MOVES.ArrowUp.0` as "moves · arrow up · 1"."""
+    parts = (str(int(part) + 1) if re.fullmatch("[0-9]{1,9}", part) else part for part in id.split("."))
+    return re.sub("_|(?<=[a-z])(?=[A-Z])", " ", " · ".join(parts)).lower()
+
+
+def shown_name(id: str, label: str, value: JsonValue) -> str:
+    """What people are shown: the label, or else a text's own words, or else the name in the code, spelt out."""
+    is_text = "." in id and isinstance(value, str) and value.strip() and not COLOUR.fullmatch(value)
+    return label or (f"“{shorten(str(value), 24)}”" if is_text else spoken(id).capitalize())
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
 def is_colour(text: str) -> bool:
@@ -126,7 +175,7 @@ def read_assets(files: Files) -> dict[str, Constant]:
     assets = {}
     for id, node in asset_addresses(files[ASSETS_FILE]).items():
         with suppress(NotLiteral):
-            assets[id] = Constant(id, read_literal(node), "", None, {})
+            assets[id] = Constant(id, read_literal(node), id, None, {})
     return assets
 
 
@@ -143,3 +192,15 @@ def find_constant(files: Files, kind: EditKind, id: str) -> Constant:
     if name not in constants and name in dict(exported_values(parse(files[CORE_FILE]).root_node)):
         raise ChangeError(say("{name} is computed in core.js, so it has no value to replace.", name=name))
     raise ChangeError(say("core.js has no constant {name}.", name=id))
+
+
+def with_shown_names(message: Message, files: Files) -> Message:
+    """The message with each constant that it names under the name that the screen shows."""
+    values = {
+        key: with_shown_names(value, files) if isinstance(value, Message) else value
+        for key, value in message.values.items()
+    }
+    if isinstance(id := values.get("name"), str) and (whole := read_constants(files).get(id.partition(".")[0])):
+        # A list's new item is no part of the constant yet.
+        values["name"] = part.name if (part := whole.find(id)) else f"{whole.name} · {spoken(id.partition('.')[2])}"
+    return Message(template=message.template, values=values)

@@ -1,5 +1,6 @@
 """Replace literals in place, leaving every other byte of the file alone."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from pydantic import JsonValue
@@ -40,6 +41,9 @@ def rewrite(old: Literal, value: JsonValue) -> str:
     """The value as source, with the old literal's quotes, line ends and indent."""
     text = text_of(old.node)
     quote = next((character for character in text if character in "'\""), "'")
+    if isinstance(old.value, float) and "." in text:
+        # The point stays, or a measure that passed through a whole number would be taken for a count.
+        return re.sub(r"^-?\d+$", r"\g<0>.0", write_literal(value, quote))
     if "\n" not in text:
         return write_literal(value, quote)
     last_line = text.rpartition("\n")[2]

@@ -11,7 +11,7 @@ from harness.project.files import Files
 from harness.verdict import Record
 from modify.change import Change, Edit, EditKind, Mode
 from modify.checks import check_change
-from modify.constants import Constant, Range, find_constant
+from modify.constants import Constant, Range, find_constant, shown_name
 
 Risk = Literal["low", "medium", "high"]
 # These reach every part of a game.
@@ -29,11 +29,17 @@ class Knob(Record):
     value: JsonValue
     range: Range | None
     is_colour: bool
+    is_whole: bool = False
+    choices: dict[str, str] = Field({}, description="The only values that it may take, with their names.")
 
     @classmethod
     def of(cls, kind: EditKind, constant: Constant) -> Self:
-        fields = ("id", "label", "value", "range", "is_colour")
+        fields = ("id", "label", "value", "range", "is_colour", "is_whole", "choices")
         return cls(kind=kind, **{name: getattr(constant, name) for name in fields})
+
+    @property
+    def name(self) -> str:
+        return shown_name(self.id, self.label, self.value)
 
 
 class Plan(Record):

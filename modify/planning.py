@@ -11,7 +11,7 @@ from generation.replies.listing import show_files
 from harness.messages import say
 from harness.project.files import BOT_FILE, SPEC_FILE, Files
 from harness.verdict import Record
-from modify.change import ASSETS_FILE, CORE_FILE, LOGIC_FILE, Category, Change, ChangeError, Edit
+from modify.change import ASSETS_FILE, CORE_FILE, LOGIC_FILE, MAX_WORDS, Category, Change, ChangeError, Edit
 from modify.checks import check_words, is_no_op
 from modify.constants import read_assets
 from modify.patch import Patch, Payload, Sparse, Target
@@ -74,10 +74,17 @@ def plan_change(
         asked = say("{text}", text=proposal.clarify) if proposal.clarify else say("What should change, and how?")
         return Plan.question(asked, proposal.rationale)
     try:
-        change = proposed_change(proposal, words.strip(), files)
+        change = proposed_change(proposal, whole_request(words.strip(), earlier), files)
         return make_plan(files, change, asset_origins, claimed=proposal.risk_level, rationale=proposal.rationale)
     except ChangeError as error:
         return Plan.question(say("{reason} What should change instead?", reason=error.message))
+
+
+def whole_request(words: str, earlier: Sequence[EarlierTurn]) -> str:
+    """An answer such as "the second" says nothing without the request and the question before it."""
+    if not earlier or earlier[-1].plan.change.category != "unclear":
+        return words
+    return f"{earlier[-1].words}\n{earlier[-1].plan.clarify}\n{words}"[-MAX_WORDS:]
 
 
 def proposed_change(proposal: Proposal, words: str, files: Files) -> Change:

@@ -52,7 +52,8 @@ def check_value(name: str, value: JsonValue, models: Sequence[Constant]) -> None
             items = [item for model in alike for item in model.parts.values()]
             # One item of each sort is enough, and keeps a large grid from costing the square of its size.
             sorts = {
-                (type(item.value), item.range, item.is_colour, item.id if item.parts else ""): item for item in items
+                (type(item.value), item.range, item.is_colour, item.is_whole, item.id if item.parts else ""): item
+                for item in items
             }
             for index, item in parts_of(value).items():
                 check_value(f"{name}.{index}", item, list(sorts.values()))
@@ -63,6 +64,8 @@ def check_value(name: str, value: JsonValue, models: Sequence[Constant]) -> None
 def check_number(name: str, value: float, models: Sequence[Constant]) -> None:
     if not abs(value) <= MAX_NUMBER:
         raise ChangeError(say("{name} must be a finite number of at most 15 digits.", name=name))
+    if value % 1 and models and all(model.is_whole for model in models):
+        raise ChangeError(say("{name} must be a whole number, not {given}.", name=name, given=f"{value:.15g}"))
     ranges = [model.range for model in models if model.range]
     if ranges and len(ranges) == len(models) and not any(is_within(value, limits) for limits in ranges):
         low, high, given = (f"{number:.15g}" for number in (*ranges[0], value))
@@ -77,6 +80,11 @@ def check_text(name: str, text: str, models: Sequence[Constant]) -> None:
     check_characters(name, text)
     if models and all(model.is_colour for model in models) and not is_colour(text):
         raise ChangeError(say("{name} must be a colour such as #3b82f6, not {given}.", name=name, given=text[:40]))
+    if models and all(model.choices and text not in model.choices for model in models):
+        choices = ", ".join(models[0].choices)
+        raise ChangeError(
+            say("{name} must be one of {choices}, not {given}.", name=name, choices=choices, given=text[:40])
+        )
 
 
 def check_characters(name: str | Message, text: str) -> None:

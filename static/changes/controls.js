@@ -36,6 +36,7 @@ export function show(form) {
     const helper = control.querySelector('[type="range"], [type="color"]');
     if (helper) helper.value = helper.type === "color" ? readColour(field.value).hex : field.value;
     control.classList.toggle("changed", isChanged(field));
+    if (isChanged(field)) control.closest("details")?.setAttribute("open", "");
   }
   const part = form.querySelector("[data-needs-change]");
   part?.toggleAttribute(part.matches("button") ? "disabled" : "hidden", !fields.some(isChanged));

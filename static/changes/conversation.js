@@ -1,58 +1,38 @@
 // Sends the change forms without leaving the page, so that the game keeps running beside the conversation.
 
+import { drop, keep } from "../js/drafts.js";
 import { formData, show, takeFrom } from "./controls.js";
+import { refresh } from "./log.js";
 import { endPreview, preview } from "./preview.js";
+import { post } from "./requests.js";
 
-const log = document.getElementById("chat-log");
 const ask = document.getElementById("ask");
+const { words } = ask.elements;
 
-function settle() {
-  for (const form of document.querySelectorAll("form[data-send]")) show(form);
-  // The top of a tall card matters more than its end.
-  const last = log.lastElementChild;
-  log.scrollTop = last.offsetHeight > log.clientHeight ? last.offsetTop - 16 : log.scrollHeight;
+function setWords(text) {
+  words.value = text;
+  keep(ask);
 }
 
-async function request(url, options) {
-  const response = await fetch(url, { redirect: "error", ...options }).catch(() => null);
-  if (response?.ok) return response.text();
-  const explained = response?.headers.get("Content-Type")?.startsWith("text/plain");
-  throw new Error(explained ? await response.text() : log.dataset.offline);
+function giveBack(text) {
+  if (!words.value.includes(text)) setWords(`${text}\n${words.value}`.trim());
+  words.focus();
 }
 
-async function refresh() {
-  log.innerHTML = await request(log.dataset.url);
-  settle();
-}
-
-function showPlanning(words) {
-  const bubbles = [...document.getElementById("planning").content.cloneNode(true).children];
-  bubbles[0].textContent = words;
-  log.append(...bubbles);
-  settle();
-  return bubbles;
-}
-
+/** Values stay in their controls until a version has them, since the job may yet fail. */
 async function send(form, url) {
-  const problem = form.querySelector('[role="alert"]');
-  const body = formData(form);
-  const pending = form === ask ? showPlanning(ask.elements.words.value) : [];
+  const sent = words.value;
   form.ariaBusy = "true";
-  problem.hidden = true;
-  try {
-    await request(url, { method: "POST", body });
-    form.reset();
+  const accepted = await post(form, url, formData(form));
+  for (const picker of form.querySelectorAll('[type="file"]')) picker.value = "";
+  if (accepted) {
+    if (form === ask && words.value.startsWith(sent)) setWords(words.value.slice(sent.length).trimStart());
+    if (form.dataset.givesBack) giveBack(form.dataset.givesBack);
     location.hash = "#chat";
     await refresh();
-    // A preview goes on while its values are being verified.
-    if (!log.querySelector(".result:last-child:not(.dropped)")) endPreview();
-  } catch (error) {
-    for (const bubble of pending) bubble.remove();
-    problem.textContent = error.message;
-    problem.hidden = false;
-  } finally {
-    form.ariaBusy = null;
+    if (form.dataset.draft && !form.isConnected) drop(form);
   }
+  form.ariaBusy = null;
 }
 
 document.addEventListener(
@@ -71,11 +51,19 @@ document.addEventListener("input", ({ target }) => {
   takeFrom(target);
   show(target.form);
   // Half-typed text is often no value at all, so it waits until the field is left.
-  if (target.form.dataset.preview && !target.matches('textarea, [type="text"]')) preview(target.form);
+  if (target.form.dataset.preview && !target.matches('textarea, [type="text"], :invalid')) preview(target.form);
 });
 
 document.addEventListener("change", ({ target }) => {
   if (target.closest(".control") && target.form.dataset.preview) preview(target.form);
+});
+
+// Enter tries a value. Only the button saves, since a version costs a task.
+document.addEventListener("keydown", (event) => {
+  const { target } = event;
+  if (event.key !== "Enter" || event.isComposing || !target.matches(".control:not(.lines) :is(input, select, textarea)")) return;
+  event.preventDefault();
+  if (target.form.dataset.preview) preview(target.form);
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -86,21 +74,17 @@ document.addEventListener("click", ({ target }) => {
     show(button.form);
     endPreview();
   }
+  if (button?.matches("[data-words]")) giveBack(button.dataset.words);
   if (button?.matches("[data-suggest]")) {
-    ask.elements.words.value = button.textContent;
-    ask.requestSubmit();
+    const typed = words.value.trim();
+    giveBack(button.textContent);
+    if (!typed) ask.requestSubmit();
   }
 });
 
-log.addEventListener("job:ended", ({ detail }) => {
-  if (detail.status === "succeeded") {
-    // The new version is the head, which is what the page shows when no version is named.
-    history.replaceState(null, "", `${location.pathname}#chat`);
-    location.reload();
-  } else {
-    endPreview();
-    refresh();
-  }
-});
-
-settle();
+const isCurrent = !ask.action.endsWith("?branch");
+for (const form of document.querySelectorAll("form[data-send]")) {
+  show(form);
+  // Values that this version has are a draft no longer.
+  if (form.dataset.draft && isCurrent) keep(form);
+}

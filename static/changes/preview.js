@@ -1,39 +1,79 @@
 // Restarts the running game with values that are not saved.
 
-import { changedValues } from "./controls.js";
+import { formData } from "./controls.js";
+import { post } from "./requests.js";
 
 const frame = document.getElementById("game-frame");
 const badge = document.getElementById("preview-badge").content.firstElementChild;
-let wanted = frame.dataset.src;
-let loading = false;
+// The form whose values the game should run with, or null for the saved version.
+let wanted = null;
+let shown = "";
+let busy = false;
+let again = false;
 
-// One build at a time: while a slider is dragged, only its latest value waits.
-function load() {
-  if (loading || frame.getAttribute("src") === wanted) return;
-  loading = true;
-  // A frame that is put back after its address changed adds nothing to the browser's history.
+/** A frame that is put in anew adds nothing to the browser's history. */
+function load(url, data) {
   const stage = frame.parentNode;
   frame.remove();
-  frame.setAttribute("src", wanted);
+  frame.name = frame.id;
+  if (data) frame.removeAttribute("src");
+  else frame.src = url;
   stage.append(frame, badge);
-  badge.hidden = wanted === frame.dataset.src;
+  badge.hidden = !data;
+  if (data) {
+    // Posted, since a level is too long for an address.
+    const form = Object.assign(document.createElement("form"), { method: "post", action: url, target: frame.name, hidden: true });
+    for (const [name, value] of data) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+    document.body.append(form);
+    form.submit();
+    form.remove();
+  }
+  return new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
 }
 
-frame.addEventListener("load", () => {
-  loading = false;
-  load();
-});
+async function showWanted() {
+  const url = wanted?.dataset.preview ?? frame.dataset.src;
+  const data = wanted && formData(wanted);
+  if (data && !(await post(wanted, url, new URLSearchParams([...data, ["check", "1"]])))) return;
+  const values = data ? `${url}&${data}` : "";
+  if (values === shown) return;
+  shown = values;
+  await load(url, data);
+}
+
+// One build at a time: while a slider is dragged, only its latest value waits.
+async function update() {
+  again = true;
+  if (busy) return;
+  busy = true;
+  while (again) {
+    again = false;
+    await showWanted();
+  }
+  busy = false;
+}
+
+export const previewedForm = () => wanted;
 
 export function endPreview() {
-  wanted = frame.dataset.src;
-  load();
+  wanted = null;
+  update();
 }
 
 export function preview(form) {
-  // A game may come with a value outside its own range, which must not block the others.
-  if (form.querySelector(".changed :invalid")) return;
-  const url = new URL(form.dataset.preview, location.href);
-  for (const [name, value] of changedValues(form)) url.searchParams.set(name, value);
-  wanted = url.search ? url.href : frame.dataset.src;
-  load();
+  const isSaved = !form.querySelector(".changed") && !form.querySelector("[data-try]");
+  wanted = isSaved ? null : form;
+  update();
 }
+
+// Restart loads the frame's address again, and a preview has none.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!shown || !event.target.closest("[data-restart]")) return;
+    event.stopPropagation();
+    shown = "restarting";
+    update().then(() => frame.focus());
+  },
+  true,
+);

@@ -54,6 +54,11 @@ class PlanIn(Given):
     model_config = example(baseVersionId=1, edits=[{"id": "ROUND_MS", "value": 19000}])
 
     base_version_id: Id
+    branch: StrictBool | None = Field(
+        None,
+        description="True keeps the change on the base. False puts it on the version that is current when it runs. "
+        "By default, only a base that is not the current version starts a branch.",
+    )
     words: str | None = Field(None, min_length=1, max_length=MAX_WORDS, examples=["make the fish fall faster"])
     edits: list[Edit] | None = Field(None, min_length=1, max_length=MAX_EDITS)
 
@@ -164,6 +169,7 @@ class SourceOut(Shown):
 class PlanOut(Shown):
     id: int
     base_version_id: int = Field(validation_alias="base_id")
+    branch: bool = Field(validation_alias="branches", description="If false, it runs on the version current then.")
     words: str
     category: Category = Field(validation_alias="plan.change.category")
     mode: Mode | None = Field(validation_alias="plan.mode")

@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
@@ -10,12 +11,15 @@ from pydantic import JsonValue
 
 from harness.messages import say
 from harness.project.files import Files
+from harness.project.literals import NotLiteral, exported_values, members, read_literal
+from harness.project.syntax import parse, walk
 from modify.change import ChangeError, Edit, EditKind
 from modify.constants import Constant, find_constant, read_constants
 from modify.plan import Knob
 
 MAX_PARTS = 24
-Widget = Literal["slider", "colour", "switch", "text", "lines", "picture"]
+MAX_SOURCE_CHARS = 200_000
+Widget = Literal["slider", "colour", "switch", "choice", "text", "lines", "picture"]
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class Control:
             return "picture"
         if self.knob.is_colour:
             return "colour"
+        if self.knob.choices:
+            return "choice"
         match self.knob.value:
             case bool():
                 return "switch"
@@ -50,11 +56,16 @@ class Control:
 
     @property
     def old_text(self) -> str:
-        return as_text(self.knob.value)
+        return self.knob.choices.get(str(self.knob.value)) or as_text(self.knob.value)
+
+    @property
+    def choices(self) -> list[tuple[str, str]]:
+        return list(self.knob.choices.items())
 
     @property
     def rows(self) -> int:
-        return min(self.text.count("\n") + 1, 12)
+        """A text wraps, at about this many bytes on a phone; a layout does not."""
+        return min(len(self.text.encode()) // 40 + 1 if self.widget == "text" else self.text.count("\n") + 1, 12)
 
     @property
     def slider(self) -> dict[str, str]:
@@ -78,10 +89,11 @@ def as_text(value: JsonValue) -> str:
 
 
 def tunable_constants(files: Files) -> Iterator[Constant]:
-    """A small object, or a list of colours or ranged numbers, is tuned part by part; a layout is one value."""
+    """A small flat object, or a list of colours or ranged numbers, is tuned part by part; a layout is one value."""
     for constant in read_constants(files).values():
         leaves = list(constant.leaves())
-        by_part = isinstance(constant.value, dict) or all(leaf.is_colour or leaf.range for leaf in leaves)
+        is_flat = isinstance(constant.value, dict) and not any(part.parts for part in constant.parts.values())
+        by_part = is_flat or all(leaf.is_colour or leaf.range for leaf in leaves)
         yield from leaves if by_part and 0 < len(leaves) <= MAX_PARTS else [constant]
 
 
@@ -91,18 +103,38 @@ def control_of(constant: Constant, kind: EditKind | None = None) -> Control:
 
 
 def read_edits(files: Files, form: Mapping[str, object]) -> list[Edit]:
-    """The fields named `kind:id`. A text constant takes its field as it is; any other reads it as JSON."""
+    """The fields named `kind:id`, each read as the type that its constant has."""
     edits = []
     for field, text in form.items():
         kind, _, id = field.partition(":")
         if kind in get_args(EditKind):
-            edits.append(read_edit(files, cast(EditKind, kind), id, str(text)))
+            old = find_constant(files, cast(EditKind, kind), id).value
+            edits.append(Edit(kind=cast(EditKind, kind), id=id, value=read_value(id, str(text), old)))
     return edits
 
 
-def read_edit(files: Files, kind: EditKind, id: str, text: str) -> Edit:
-    is_text = isinstance(find_constant(files, kind, id).value, str)
+def read_value(id: str, text: str, old: JsonValue) -> JsonValue:
+    if isinstance(old, str):
+        return text.replace("\r\n", "\n")
+    if type(old) not in (int, float):
+        return read_source(id, text)
     try:
-        return Edit(kind=kind, id=id, value=text if is_text else json.loads(text))
-    except (ValueError, RecursionError) as error:
-        raise ChangeError(say("The value of {name} cannot be read: {error}", name=id, error=str(error)[:200])) from None
+        number = float(text)
+    except ValueError:
+        raise ChangeError(say("{name} must be a number.", name=id)) from None
+    return int(number) if number.is_integer() else number
+
+
+def read_source(id: str, text: str) -> JsonValue:
+    """A value as core.js would have it, so single quotes and a last comma are fine."""
+    if len(text) > MAX_SOURCE_CHARS:
+        raise ChangeError(say("{name} is too long; the limit is {limit} characters.", name=id, limit=MAX_SOURCE_CHARS))
+    root = parse(f"export const value = {text}").root_node
+    values = [node for _, node in exported_values(root)]
+    with suppress(NotLiteral):
+        if len(values) == len(members(root)) == 1 and not root.has_error:
+            return read_literal(values[0]).value
+    faults = [node for node in walk(root) if node.is_error or node.is_missing or node.type == "identifier"][1:]
+    line = faults[0].start_point.row + 1 if faults else 1
+    message = say("{name} cannot be read near line {line}. Check its brackets, commas and quotes.", name=id, line=line)
+    raise ChangeError(message)

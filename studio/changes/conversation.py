@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
-from django.db.models import F
+from django.db.models import F, Q
 
 from modify.matching import rank_constants
-from modify.planning import NO_MODEL
 from modify.proof import Proof
 from studio.changes.controls import Control, control_of, tunable_constants
 from studio.changes.jobs import proof_of
 from studio.changes.models import Turn
+from studio.changes.services import has_collided
 from studio.games.models import Game, Version
 
 MAX_EXCHANGES = 15
@@ -19,54 +20,79 @@ BEST_MATCHES = 3
 
 @dataclass(frozen=True)
 class Exchange:
-    """A turn and what came of it, or a version that no turn made, such as a hand edit. Only the last turn `is_open`."""
+    """A turn and what came of it, or a version that no turn made, such as a hand edit.
+
+    Only the last request `is_open`. `is_kept` says that the current version is this one's, or descends from it.
+    """
 
     at: datetime
     turn: Turn | None = None
     version: Version | None = None
     is_open: bool = False
+    is_kept: bool = False
+    # The length of the bot's round on the version's base, and on the version.
+    rounds_ms: tuple[int | None, ...] = ()
+
+    @cached_property
+    def proof(self) -> Proof | None:
+        return proof_of(self.turn.last_job) if self.turn and self.turn.last_job else None
+
+    @property
+    def has_collided(self) -> bool:
+        return self.turn is not None and has_collided(self.turn)
 
     @property
     def controls(self) -> list[Control]:
-        plan = self.turn.plan if self.turn else None
-        pairs = zip(plan.old, plan.change.edits, strict=True) if plan else ()
-        return [Control(knob, edit.value) for knob, edit in pairs]
-
-    @property
-    def proof(self) -> Proof | None:
-        return proof_of(self.turn.job) if self.turn and self.turn.job else None
-
-    @property
-    def had_no_model(self) -> bool:
-        return self.turn is not None and self.turn.plan.clarify == NO_MODEL
+        """The plan's values. Once they are made, the old ones are those of the version that the job ran on."""
+        if self.turn is None:
+            return []
+        made = {(entry.file, entry.name): entry for entry in self.proof.manifest} if self.version and self.proof else {}
+        controls = []
+        for knob, edit in zip(self.turn.plan.old, self.turn.plan.change.edits, strict=True):
+            if entry := made.get((edit.file, edit.id)):
+                controls.append(Control(knob.model_copy(update={"value": entry.old}), entry.new))
+            elif not made:
+                controls.append(Control(knob, edit.value))
+        return controls
 
 
 def exchanges(game: Game) -> list[Exchange]:
     """The latest, oldest first. The rest are in the version tree."""
-    turns = (
-        game.turns.planned()
-        .select_related("base", "job__version")
-        .defer("job__input", "base__design", "base__details", "job__version__design", "job__version__details")
-        .annotate(
-            old_round_ms=F("base__build__verdict_json__roundMs"),
-            new_round_ms=F("job__version__build__verdict_json__roundMs"),
-        )
+    turns = list(
+        game.turns.select_related("base", "job__version", "job__base_version")
+        .defer("job__input", *(f"{version}__details" for version in ("base", "job__version", "job__base_version")))
+        .order_by("-id")[:MAX_EXCHANGES]
     )
-    others = game.versions.filter(number__gt=1, job__turn=None).defer("design", "details")
+    # Values saved in Tune are no reply to an open plan.
+    last_request = next((turn for turn in turns if turn.words or not turn.job), None)
+    kept = ancestors_of_head(game)
+    made = {turn: job.version for turn in turns if (job := turn.last_job) and job.version}
+    played = Version.objects.filter(Q(pk__in=[each.pk for each in made.values()]) | Q(children__in=made.values()))
+    rounds: dict[int | None, int] = dict(played.values_list("pk", "build__verdict_json__roundMs"))
     found = [
-        Exchange(
-            turn.created_at,
-            turn,
-            turn.job.version if turn.job else None,
-            is_open=index == 0 and not turn.job and turn.status == Turn.Status.PROPOSED,
-        )
-        for index, turn in enumerate(turns.order_by("-id")[:MAX_EXCHANGES])
+        Exchange(turn.created_at, turn, is_open=turn is last_request and turn.status == Turn.Status.PROPOSED)
+        for turn in turns
+        if turn not in made
     ]
+    for turn, version in made.items():
+        rounds_ms = rounds.get(version.base_version_id), rounds.get(version.pk)
+        found.append(Exchange(turn.created_at, turn, version, is_kept=version.pk in kept, rounds_ms=rounds_ms))
+    others = game.versions.filter(number__gt=1, job__turn=None).annotate(placement=F("job__placement"))
+    others = others.exclude(pk__in=[each.pk for each in made.values()]).defer("design", "details")
     found += [Exchange(version.created_at, version=version) for version in others.order_by("-number")[:MAX_EXCHANGES]]
     return sorted(found, key=lambda exchange: exchange.at)[-MAX_EXCHANGES:]
 
 
-def matching_controls(turn: Turn) -> tuple[list[Control], list[Control]]:
-    """The constants whose labels best match the turn's words, and the rest."""
-    ranked = [control_of(each) for each in rank_constants(turn.words, list(tunable_constants(turn.base.files)))]
+def ancestors_of_head(game: Game) -> set[int]:
+    bases = dict(game.versions.values_list("pk", "base_version"))
+    found, id = set(), game.head_id
+    while id in bases:
+        found.add(id)
+        id = bases[id]
+    return found
+
+
+def matching_controls(turn: Turn, version: Version) -> tuple[list[Control], list[Control]]:
+    """The version's constants whose labels best match the turn's words, and the rest."""
+    ranked = [control_of(each) for each in rank_constants(turn.words, list(tunable_constants(version.files)))]
     return ranked[:BEST_MATCHES], ranked[BEST_MATCHES:]

@@ -2,25 +2,23 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_GET, require_POST
 
 from studio.changes.diffs import changed_pictures, diff_projects
 from studio.changes.tree import version_tree
-from studio.changes.views import creator_of, own_version
+from studio.changes.views import own_version
 from studio.games.models import Game, Version
 from studio.games.services import move_head
-
-
-def own_game(request: HttpRequest, game_id: int) -> Game:
-    return get_object_or_404(Game.objects.owned_by(creator_of(request)), pk=game_id)
+from studio.web.finding import CreatorRequest, own_game
+from studio.web.stale import check_seen, deciding
 
 
 @login_required
 @require_GET
-def history(request: HttpRequest, game_id: int) -> HttpResponse:
+def history(request: CreatorRequest, game_id: int) -> HttpResponse:
     game = own_game(request, game_id)
     return render(request, "changes/history.html", {"game": game, "tree": version_tree(game, request.GET.get("page"))})
 
@@ -35,7 +33,7 @@ def chosen_version(game: Game, number: str | None, default_id: int | None) -> Ve
 
 @login_required
 @require_GET
-def compare(request: HttpRequest, game_id: int) -> HttpResponse:
+def compare(request: CreatorRequest, game_id: int) -> HttpResponse:
     """`a` and `b` are version numbers. By default `b` is the head, and `a` is what `b` was made from."""
     game = own_game(request, game_id)
     new = chosen_version(game, request.GET.get("b"), game.head_id)
@@ -54,9 +52,12 @@ def compare(request: HttpRequest, game_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
-def go_back(request: HttpRequest, version_id: int) -> HttpResponse:
-    version = own_version(request, version_id)
-    move_head(version=version)
-    text = gettext("You are now working on version %(number)d. Every other version is kept.")
-    messages.success(request, text % {"number": version.number})
-    return redirect("web:game", version.game_id)
+def go_back(request: CreatorRequest, version_id: int) -> HttpResponse:
+    game_id = own_version(request, version_id).game_id
+    with deciding(request):
+        game = Game.objects.select_for_update().get(pk=game_id)
+        check_seen(request, game.facts)
+        move_head(version=(version := game.versions.get(pk=version_id)))
+        text = gettext("You are now working on version %(number)d. Every other version is kept.")
+        messages.success(request, text % {"number": version.number})
+    return redirect("web:game", game_id)

@@ -15,7 +15,7 @@ from studio.games.models import Version
 from studio.games.services import Draft, upload_build
 from studio.jobs.lease import Lease
 from studio.jobs.models import Job
-from studio.jobs.services import submit
+from studio.jobs.services import Terms, submit
 
 
 class ChangeRequest(Record):
@@ -30,9 +30,11 @@ def change_request(files: Files, change: Change, base_hash: str = "") -> dict[st
     return ChangeRequest(files=files, change=change, base_hash=base_hash).model_dump(mode="json")
 
 
-def start_change(*, owner: User, base: Version, change: Change, words: str) -> Job:
+def start_change(*, owner: User, base: Version, change: Change, words: str, terms: Terms) -> Job:
     request = change_request(base.files, change)
-    return submit(owner=owner, kind="change", input=request, words=words, game=base.game, base_version=base)
+    return submit(
+        owner=owner, kind="change", input=request, words=words, game=base.game, base_version=base, terms=terms
+    )
 
 
 def parent_hash(job: Job, request: ChangeRequest) -> str | None:

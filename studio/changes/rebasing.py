@@ -3,13 +3,14 @@
 from typing import Any
 
 from django.conf import settings
-from django.db.models import F
 
 from generation.runner.outcome import Outcome
 from harness.messages import Message, say
 from modify.change import Change, ChangeError
 from modify.checks import check_change
+from modify.constants import with_shown_names
 from modify.merging import merge_files, rebase_change
+from studio.changes.models import current_version
 from studio.changes.remakes import design_of
 from studio.games.models import Version
 from studio.jobs.lifecycle import COLLISION, NOT_APPLICABLE, held_by
@@ -26,11 +27,12 @@ def rebase_job(job: Job) -> Outcome | None:
     """
     if not (job.base_version and job.base_moved) or job.steps.exists():
         return None
-    head = Version.objects.get(game=job.base_version.game_id, game__head=F("pk"))
+    head = current_version(job.base_version.game_id)
     try:
         job.input, collision = REBASE[job.kind](job.input, job.base_version, head)
     except ChangeError as error:
-        message = say("This cannot be applied to version {number}. {why}", number=head.number, why=error.message)
+        why = with_shown_names(error.message, head.files)
+        message = say("This cannot be applied to version {number}. {why}", number=head.number, why=why)
         return Outcome(reason=NOT_APPLICABLE, message=message)
     job.base_version = head
     held_by(job).update(input=job.input, base_version=head)

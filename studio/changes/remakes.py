@@ -6,7 +6,7 @@ from modify.proof import Proof, prove_remake
 from studio.accounts.models import User
 from studio.games.models import Version
 from studio.jobs.models import Job
-from studio.jobs.services import start_create
+from studio.jobs.services import Terms, start_create
 
 
 def design_of(version: Version) -> str:
@@ -14,9 +14,9 @@ def design_of(version: Version) -> str:
     return version.design or version.game.idea
 
 
-def start_remake(*, owner: User, base: Version, intent: str) -> Job:
+def start_remake(*, owner: User, base: Version, intent: str, terms: Terms) -> Job:
     request = Request(idea=intent, earlier_design=design_of(base), route="code")
-    return start_create(owner=owner, request=request, base_version=base)
+    return start_create(owner=owner, request=request, base_version=base, terms=terms)
 
 
 def remake_proof(base: Version, request: Request, files: Files) -> Proof:

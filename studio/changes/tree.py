@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.core.paginator import Page, Paginator
+from django.db.models import F
 
 from studio.games.models import Game, Version
 
@@ -74,6 +75,10 @@ def version_tree(game: Game, page_number: str | int | None = 1) -> Tree:
     """The whole history is laid out from its links alone; only one page of versions is read."""
     rows = lay_out(list(game.versions.order_by("-number").values_list("id", "base_version_id")))
     page = Paginator(rows, PAGE_SIZE).get_page(page_number)
-    versions = Version.objects.defer("design", "details").in_bulk([row.id for row in page])
+    versions = (
+        Version.objects.defer("design", "details")
+        .annotate(placement=F("job__placement"))
+        .in_bulk([row.id for row in page])
+    )
     lanes = 1 + max((lane for row in page for lane in (row.lane, *dict(row.passing))), default=0)
     return Tree(page, [(row, versions[row.id]) for row in page], lanes * LANE_WIDTH)

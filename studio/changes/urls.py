@@ -12,6 +12,7 @@ urlpatterns = [
     path("versions/<int:version_id>/go-back/", history_views.go_back, name="go_back"),
     path("plans/<int:turn_id>/confirm/", views.confirm, name="confirm"),
     path("plans/<int:turn_id>/cancel/", views.cancel, name="cancel"),
+    path("plans/<int:turn_id>/insist/", views.insist, name="insist"),
     path("games/<int:game_id>/history/", history_views.history, name="history"),
     path("games/<int:game_id>/compare/", history_views.compare, name="compare"),
 ]

@@ -1,60 +1,74 @@
-"""The requests that the game page's script sends. A refusal is answered as plain text, shown beside the form."""
+"""The requests that the game page's script sends. A refusal is answered as plain text, shown beside the form.
 
-from collections.abc import Callable
+A page on which an older version was opened on purpose adds `?branch` to each.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
-from typing import cast
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.html import format_html
 from django.views.decorators.http import require_GET, require_POST
 
 from harness.messages import ExplainedError, say
+from harness.project.files import Files
 from modify.change import ChangeError, Edit
 from modify.checks import check_edits, is_no_op
+from modify.constants import with_shown_names
 from modify.edits import apply_edits
 from modify.pictures import MAX_UPLOAD_BYTES, sprite_url
-from studio.accounts.models import User
-from studio.changes import services
+from studio.changes import planning, services
 from studio.changes.controls import read_edits
 from studio.changes.models import Turn
 from studio.games.models import Version
+from studio.jobs.models import Job
+from studio.jobs.services import placement_for
 from studio.judging import shared_judge
 from studio.refusals import Refused
+from studio.web.finding import CreatorRequest
 from studio.web.sandbox import game_response
 from studio.web.wording import translate
 
 View = Callable[..., HttpResponse]
+# The stage behind the game's frame is black in both themes.
+REFUSED_PREVIEW = '<!doctype html><meta charset="utf-8"><meta name="color-scheme" content="dark"><p>{}</p>'
 
 
 def explaining(view: View) -> View:
     @wraps(view)
-    def guarded(request: HttpRequest, **ids: int) -> HttpResponse:
+    def guarded(request: CreatorRequest, **ids: int) -> HttpResponse:
         try:
             return view(request, **ids)
         except ExplainedError as error:
-            return HttpResponse(
-                translate(error.message),
-                content_type="text/plain; charset=utf-8",
-                status=429 if isinstance(error, Refused) and error.retry_after_seconds else 400,
-                # A preview's refusal is shown in the game's frame.
-                headers={"X-Frame-Options": "SAMEORIGIN"},
-            )
+            status = 429 if isinstance(error, Refused) and error.retry_after_seconds else 400
+            return HttpResponse(translate(error.message), content_type="text/plain; charset=utf-8", status=status)
 
     return login_required(guarded)
 
 
-def creator_of(request: HttpRequest) -> User:
-    return cast(User, request.user)
+@contextmanager
+def by_shown_names(files: Files) -> Iterator[None]:
+    """Have a refusal name each constant as its control does."""
+    try:
+        yield
+    except ChangeError as error:
+        raise ChangeError(with_shown_names(error.message, files)) from None
 
 
-def own_version(request: HttpRequest, version_id: int) -> Version:
-    return get_object_or_404(Version.objects.owned_by(creator_of(request)).select_related("game"), pk=version_id)
+def own_version(request: CreatorRequest, version_id: int) -> Version:
+    return get_object_or_404(Version.objects.owned_by(request.user).select_related("game"), pk=version_id)
 
 
-def own_turn(request: HttpRequest, turn_id: int) -> Turn:
-    return get_object_or_404(Turn.objects.owned_by(creator_of(request)).select_related("base__game"), pk=turn_id)
+def own_turn(request: CreatorRequest, turn_id: int) -> Turn:
+    return get_object_or_404(Turn.objects.owned_by(request.user).select_related("base__game"), pk=turn_id)
+
+
+def branches(request: CreatorRequest, base: Version) -> bool:
+    return placement_for(base, on_purpose="branch" in request.GET) == Job.Placement.BRANCH
 
 
 def done() -> HttpResponse:
@@ -63,69 +77,89 @@ def done() -> HttpResponse:
 
 @explaining
 @require_GET
-def conversation(request: HttpRequest, version_id: int) -> HttpResponse:
+def conversation(request: CreatorRequest, version_id: int) -> HttpResponse:
     version = own_version(request, version_id)
-    return render(request, "changes/_log.html", {"game": version.game, "version": version})
+    context = {"game": version.game, "version": version, "branch": "?branch" if "branch" in request.GET else ""}
+    return render(request, "changes/_log.html", context)
 
 
 @explaining
 @require_POST
-def plan(request: HttpRequest, version_id: int) -> HttpResponse:
-    base = own_version(request, version_id)
-    services.propose(creator=creator_of(request), base=base, words=request.POST.get("words", "").replace("\r\n", "\n"))
+def plan(request: CreatorRequest, version_id: int) -> HttpResponse:
+    base, words = own_version(request, version_id), request.POST.get("words", "").replace("\r\n", "\n")
+    planning.propose(creator=request.user, base=base, words=words, branches=branches(request, base), wait=False)
     return done()
 
 
 @explaining
 @require_POST
-def plan_picture(request: HttpRequest, version_id: int) -> HttpResponse:
+def plan_picture(request: CreatorRequest, version_id: int) -> HttpResponse:
     base, upload = own_version(request, version_id), request.FILES.get("picture")
     if upload is None:
         raise ChangeError(say("Choose a picture to upload."))
     address = sprite_url(upload.name or "", upload.read(MAX_UPLOAD_BYTES + 1))
     edit = Edit(kind="asset", id=request.POST.get("key", ""), value=address)
-    services.propose_edits(creator=creator_of(request), base=base, edits=[edit])
+    planning.propose_edits(creator=request.user, base=base, edits=[edit], branches=branches(request, base))
     return done()
 
 
 @explaining
 @require_POST
-def tune(request: HttpRequest, version_id: int) -> HttpResponse:
+def tune(request: CreatorRequest, version_id: int) -> HttpResponse:
     base = own_version(request, version_id)
-    files = base.files
-    edits = [edit for edit in read_edits(files, request.POST) if not is_no_op(files, edit)]
-    services.apply_edits_now(creator=creator_of(request), base=base, edits=edits)
+    with by_shown_names(files := base.files):
+        edits = [edit for edit in read_edits(files, request.POST) if not is_no_op(files, edit)]
+        services.apply_edits_now(creator=request.user, base=base, edits=edits, branches=branches(request, base))
     return done()
 
 
 @explaining
 @require_POST
-def confirm(request: HttpRequest, turn_id: int) -> HttpResponse:
+def confirm(request: CreatorRequest, turn_id: int) -> HttpResponse:
     turn = own_turn(request, turn_id)
-    services.confirm(
-        creator=creator_of(request),
-        turn=turn,
-        confirmed=request.POST.get("confirmed") == "yes",
-        values={edit.id: edit.value for edit in read_edits(turn.base.files, request.POST)},
-        intent=request.POST.get("intent"),
-    )
+    with by_shown_names(files := turn.base.files):
+        services.confirm(
+            creator=request.user,
+            turn=turn,
+            confirmed=request.POST.get("confirmed") == "yes",
+            values={edit.id: edit.value for edit in read_edits(files, request.POST)},
+            intent=request.POST.get("intent"),
+        )
     return done()
 
 
 @explaining
 @require_POST
-def cancel(request: HttpRequest, turn_id: int) -> HttpResponse:
-    services.cancel(creator=creator_of(request), turn=own_turn(request, turn_id))
+def cancel(request: CreatorRequest, turn_id: int) -> HttpResponse:
+    services.cancel(creator=request.user, turn=own_turn(request, turn_id))
     return done()
 
 
 @explaining
-@require_GET
-def preview(request: HttpRequest, version_id: int) -> HttpResponse:
-    """The game with the values in the query, on top of those of the plan `turn`. It is neither judged nor stored."""
+@require_POST
+def insist(request: CreatorRequest, turn_id: int) -> HttpResponse:
+    services.insist(creator=request.user, turn=own_turn(request, turn_id))
+    return done()
+
+
+@explaining
+def preview(request: CreatorRequest, version_id: int) -> HttpResponse:
+    """The game with the given values, on top of those of the plan `turn`. It is neither judged nor stored.
+
+    With `check`, the values are only checked, so that the page can show a refusal and leave the game running.
+    """
     base, turn_id = own_version(request, version_id), request.GET.get("turn", "")
-    files = base.files
     planned = own_turn(request, int(turn_id)).plan.change.edits if turn_id.isdecimal() and len(turn_id) < 19 else []
-    edits = list({(edit.file, edit.id): edit for edit in [*planned, *read_edits(files, request.GET)]}.values())
-    check_edits(files, edits, settings.ASSET_ORIGINS)
-    return game_response(shared_judge().build(apply_edits(files, edits)), title=base.game.title)
+    try:
+        with by_shown_names(files := base.files):
+            given = read_edits(files, request.POST or request.GET)
+            edits = list({(edit.file, edit.id): edit for edit in [*planned, *given]}.values())
+            check_edits(files, edits, settings.ASSET_ORIGINS)
+        if "check" in request.POST:
+            return done()
+        return game_response(shared_judge().build(apply_edits(files, edits)), title=base.game.title)
+    except ExplainedError as error:
+        if "check" in request.POST:
+            raise
+        page = format_html(REFUSED_PREVIEW, translate(error.message))
+        return HttpResponse(page, status=400, headers={"X-Frame-Options": "SAMEORIGIN"})

@@ -23,7 +23,7 @@ from studio.api.keys import issue_key
 from studio.backend.models import Callback, Dispatch
 from studio.batches.ideas import Idea
 from studio.batches.services import Source, start_batch
-from studio.changes.services import propose_edits
+from studio.changes.planning import propose_edits
 from studio.desk.models import Alert
 from studio.gallery.publishing import approve, request_publishing
 from studio.jobs.calls import record_call
@@ -48,7 +48,7 @@ ROUTES = {
         web:download_zip web:job web:cancel web:retry web:edit_again web:step_play web:step_replay
         web:step_replay_viewer web:step_evidence gallery:publish gallery:withdraw api:revoke
         changes:conversation changes:plan changes:picture changes:tune changes:preview changes:go_back changes:confirm
-        changes:cancel changes:history changes:compare
+        changes:cancel changes:insist changes:history changes:compare
         v1:retry_job
         v1:get_job v1:cancel_job v1:list_steps v1:get_step_evidence v1:get_game v1:list_versions v1:get_version
         v1:get_source v1:get_bundle v1:get_verdict v1:get_evidence v1:list_lineage v1:publish v1:get_publication

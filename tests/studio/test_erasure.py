@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from generation.state import Request
-from studio.changes.services import propose
+from studio.changes.planning import propose
 from studio.erasure import erase_deleted_games
 from studio.gallery.publishing import approve
 from studio.games.blobs import Blob, decode

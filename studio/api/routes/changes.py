@@ -6,7 +6,7 @@ from studio.api.errors import ErrorBody, invalid
 from studio.api.idempotency import once
 from studio.api.routes.common import IDEMPOTENCY_HEADER, WRITE_ERRORS, IdempotencyKey, KeyedRequest, own_version
 from studio.api.schemas import JobDetail, ModifyIn, PlanIn, PlanOut
-from studio.changes import services
+from studio.changes import planning, services
 from studio.changes.models import Turn
 from studio.jobs.models import Job
 
@@ -17,12 +17,13 @@ router = Router(tags=["changes"], by_alias=True)
 def plan_change(request: KeyedRequest, body: PlanIn, idempotency_key: IdempotencyKey = None) -> Turn:
     """Propose a change. It makes no version and uses no quota, and is rate-limited."""
     base = own_version(request, body.base_version_id)
+    branches = base.pk != base.game.head_id if body.branch is None else body.branch
 
     def propose() -> int:
         if body.words and not body.edits:
-            return services.propose(creator=request.auth, base=base, words=body.words).pk
+            return planning.propose(creator=request.auth, base=base, words=body.words, branches=branches).pk
         if body.edits and not body.words:
-            return services.propose_edits(creator=request.auth, base=base, edits=body.edits).pk
+            return planning.propose_edits(creator=request.auth, base=base, edits=body.edits, branches=branches).pk
         raise invalid("words", "send either words or edits")
 
     return Turn.objects.get(pk=once(request.auth, idempotency_key, body, propose, field=IDEMPOTENCY_HEADER))

@@ -12,7 +12,7 @@ from modify.plan import brief
 from studio.changes.controls import control_of, tunable_constants
 from studio.changes.conversation import exchanges, matching_controls
 from studio.changes.tree import version_tree
-from studio.games.models import Version
+from studio.games.models import Game, Version
 
 register = template.Library()
 register.simple_tag(exchanges)
@@ -33,12 +33,22 @@ def tuning(version: Version) -> dict[str, Any]:
     titles = {
         gettext("Numbers"): ("slider", "switch"),
         gettext("Colours"): ("colour",),
-        gettext("Texts and layouts"): ("text", "lines"),
+        gettext("Texts and layouts"): ("choice", "text", "lines"),
     }
-    groups = {title: [each for each in controls if each.widget in widgets] for title, widgets in titles.items()}
+    # What the game's author gave no label is its inner workings, unless nothing has one.
+    plain = [each for each in controls if each.knob.label or each.widget in ("text", "lines", "colour")]
+    plain = plain if any(each.knob.label for each in controls) else controls
+    groups = {title: [each for each in plain if each.widget in widgets] for title, widgets in titles.items()}
     if settings.ASSET_ORIGINS:
         groups[gettext("Picture server")] = [each for each in assets if each.widget != "picture"]
     return {
         "groups": [(title, members) for title, members in groups.items() if members],
+        "others": [each for each in controls if each not in plain],
         "pictures": [each for each in assets if each.widget == "picture"],
     }
+
+
+@register.simple_tag
+def branch_query(version: Version, game: Game) -> str:
+    """What a page adds to its requests when it was opened on a version that is not the current one."""
+    return "" if version.pk == game.head_id else "?branch"

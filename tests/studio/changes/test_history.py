@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modify.change import Edit
-from studio.changes import services
+from studio.changes import planning, services
 from studio.changes.diffs import diff_projects
 from studio.changes.tree import PAGE_SIZE, lay_out
 from studio.games.models import Version
@@ -41,7 +41,7 @@ def test_a_long_history_is_paged_and_costs_no_more_queries(client, creator, base
     urls = [reverse(name, args=[base.game_id]) for name in ("web:game", "changes:history", "changes:compare")]
 
     def add_turn():
-        turn = services.propose_edits(creator=creator, base=base, edits=[Edit(id="GEM_SIZE", value=90)])
+        turn = planning.propose_edits(creator=creator, base=base, edits=[Edit(id="GEM_SIZE", value=90)])
         job = services.confirm(creator=creator, turn=turn, confirmed=True)
         job.status, job.version = "succeeded", grow(base)
         job.save()
@@ -64,9 +64,11 @@ def test_a_long_history_is_paged_and_costs_no_more_queries(client, creator, base
 
 
 def test_only_the_owner_reaches_a_games_changes(client, creator, other_creator, base):
-    turn = services.propose_edits(creator=creator, base=base, edits=[Edit(id="GEM_SIZE", value=90)])
+    turn = planning.propose_edits(creator=creator, base=base, edits=[Edit(id="GEM_SIZE", value=90)])
     reads = {"conversation": base.pk, "preview": base.pk, "history": base.game_id, "compare": base.game_id}
-    writes = dict.fromkeys(["plan", "picture", "tune", "go_back"], base.pk) | {"confirm": turn.pk, "cancel": turn.pk}
+    writes = dict.fromkeys(["plan", "picture", "tune", "go_back"], base.pk) | dict.fromkeys(
+        ["confirm", "cancel", "insist"], turn.pk
+    )
     client.force_login(other_creator)
     for send, names in (client.get, reads), (client.post, writes):
         assert {send(reverse(f"changes:{name}", args=[id])).status_code for name, id in names.items()} == {404}
@@ -81,6 +83,6 @@ def test_a_preview_is_sandboxed_checked_and_not_stored(client, creator, base):
     assert "Ruby Cave" in shown.text and "</script>Ruby" not in shown.text
     assert "sandbox" in shown["Content-Security-Policy"]
     assert Version.objects.count() == 1
-    for value, reason in ("101", "GEM_SIZE must be from 40 to 100"), ("alert(1)", "GEM_SIZE cannot be read"):
+    for value, reason in ("101", "Gem size must be from 40 to 100"), ("alert(1)", "Gem size must be a number"):
         refused = client.get(url, {"config:GEM_SIZE": value})
         assert (refused.status_code, reason in refused.text) == (400, True)

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 
 from modify.change import ChangeError, Edit
-from studio.changes import services
+from studio.changes import planning, services
 from studio.changes.jobs import proof_of
 from studio.games.models import Version
 from studio.jobs.limits import allowance
@@ -18,7 +18,7 @@ BIGGER = [Edit(id="GEM_SIZE", value=90)]
 def test_planning_makes_no_job_or_version_and_uses_no_quota(creator, base, use_model):
     use_model({"plan": value_plan("GEM_SIZE", 90)})
 
-    turn = services.propose(creator=creator, base=base, words="bigger gems")
+    turn = planning.propose(creator=creator, base=base, words="bigger gems")
 
     assert (turn.status, turn.plan.summary) == ("proposed", "GEM_SIZE: 80 → 90")
     assert (Job.objects.count(), Version.objects.count(), allowance(creator).used_today) == (0, 1, 0)
@@ -28,19 +28,19 @@ def test_planning_makes_no_job_or_version_and_uses_no_quota(creator, base, use_m
 def test_planning_is_rate_limited_before_the_model_is_asked(creator, base, use_model, settings):
     model, settings.PLANS_PER_MINUTE = use_model({"plan": value_plan("GEM_SIZE", 90)}), 2
     for _ in range(2):
-        services.propose(creator=creator, base=base, words="bigger gems")
+        planning.propose(creator=creator, base=base, words="bigger gems")
 
     with pytest.raises(Refused, match="2 plans a minute"):
-        services.propose(creator=creator, base=base, words="bigger gems")
+        planning.propose(creator=creator, base=base, words="bigger gems")
     assert len(model.requests) == 2
 
 
 def test_a_follow_up_knows_its_own_branch_only(creator, base, grow, use_model):
     model = use_model({"plan": value_plan("GEM_SIZE", 90)})
-    services.propose(creator=creator, base=base, words="said at the root")
-    services.propose(creator=creator, base=grow(base), words="said on another branch")
+    planning.propose(creator=creator, base=base, words="said at the root")
+    planning.propose(creator=creator, base=grow(base), words="said on another branch")
 
-    services.propose(creator=creator, base=grow(base), words="a bit more")
+    planning.propose(creator=creator, base=grow(base), words="a bit more")
 
     assert "said at the root" in model.requests[-1].text
     assert "said on another branch" not in model.requests[-1].text
@@ -48,7 +48,7 @@ def test_a_follow_up_knows_its_own_branch_only(creator, base, grow, use_model):
 
 def test_a_risky_plan_does_not_run_unconfirmed(creator, base, use_model):
     use_model({"plan": intent_plan("behavior", "add a combo")})
-    turn = services.propose(creator=creator, base=base, words="combo")
+    turn = planning.propose(creator=creator, base=base, words="combo")
 
     with pytest.raises(Refused, match="must be confirmed"):
         services.confirm(creator=creator, turn=turn, confirmed=False)
@@ -59,7 +59,7 @@ def test_a_risky_plan_does_not_run_unconfirmed(creator, base, use_model):
 
 
 def test_an_edited_value_is_checked_again_and_may_need_confirming(creator, base):
-    turn = services.propose_edits(creator=creator, base=base, edits=[Edit(id="ROUND_MS", value=5000)])
+    turn = planning.propose_edits(creator=creator, base=base, edits=[Edit(id="ROUND_MS", value=5000)])
 
     with pytest.raises(ChangeError, match="ROUND_MS must be from"):
         services.confirm(creator=creator, turn=turn, confirmed=True, values={"ROUND_MS": 1})
@@ -67,13 +67,13 @@ def test_an_edited_value_is_checked_again_and_may_need_confirming(creator, base)
         services.confirm(creator=creator, turn=turn, confirmed=True, values={"GEM_SIZE": 90})
     with pytest.raises(Refused, match="must be confirmed"):
         services.confirm(creator=creator, turn=turn, confirmed=False, values={"ROUND_MS": 60000})
-    assert services.confirm(creator=creator, turn=turn, confirmed=False).words == "ROUND_MS: 4000 → 5000"
+    assert services.confirm(creator=creator, turn=turn, confirmed=False).words == "Round length in ms → 5000"
 
 
 def test_neither_a_cancelled_plan_nor_a_question_can_run(creator, base):
-    turn = services.propose_edits(creator=creator, base=base, edits=BIGGER)
+    turn = planning.propose_edits(creator=creator, base=base, edits=BIGGER)
     services.cancel(creator=creator, turn=turn)
-    question = services.propose(creator=creator, base=base, words="no model hears this")
+    question = planning.propose(creator=creator, base=base, words="no model hears this")
 
     with pytest.raises(Refused, match="was cancelled"):
         services.confirm(creator=creator, turn=turn, confirmed=True)
@@ -82,7 +82,7 @@ def test_neither_a_cancelled_plan_nor_a_question_can_run(creator, base):
 
 
 def test_a_double_click_runs_once(transactional_db, creator, base):
-    turn = services.propose_edits(creator=creator, base=base, edits=BIGGER)
+    turn = planning.propose_edits(creator=creator, base=base, edits=BIGGER)
 
     def click(index):
         try:
@@ -98,10 +98,10 @@ def test_a_double_click_runs_once(transactional_db, creator, base):
 
 
 def test_another_creators_version_is_out_of_reach(creator, other_creator, base):
-    turn = services.propose_edits(creator=creator, base=base, edits=BIGGER)
+    turn = planning.propose_edits(creator=creator, base=base, edits=BIGGER)
     for service, arguments in [
-        (services.propose, {"base": base, "words": "faster"}),
-        (services.propose_edits, {"base": base, "edits": [Edit(id="NOPE", value=1)]}),
+        (planning.propose, {"base": base, "words": "faster"}),
+        (planning.propose_edits, {"base": base, "edits": [Edit(id="NOPE", value=1)]}),
         (services.apply_edits_now, {"base": base, "edits": BIGGER}),
         (services.confirm, {"turn": turn, "confirmed": True}),
         (services.cancel, {"turn": turn}),
