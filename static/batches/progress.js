@@ -15,13 +15,10 @@ async function refresh() {
   else location.reload();
 }
 
-/** Replace the report, keeping the keyboard's place and the table's scroll. */
+/** Replace the report, keeping the keyboard's place. */
 function show(html) {
   const focused = holder.contains(document.activeElement) && document.activeElement.getAttribute("href");
-  const table = () => holder.querySelector(".ideas").parentElement;
-  const { scrollLeft } = table();
   holder.innerHTML = html;
-  table().scrollLeft = scrollLeft;
   if (focused) holder.querySelector(`[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
 
