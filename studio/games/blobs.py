@@ -14,6 +14,7 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any
 
 from django.core.files.base import ContentFile
@@ -49,12 +50,18 @@ class Blob(models.Model):
             return gzip.decompress(file.read()) if self.file.endswith(".gz") else bytes(file.read())
 
     def read_value(self) -> Any:
-        stored = dict(Blob.objects.filter(pk__in=self.parts).values_list("pk", "data"))
-        between = decode(self.data).split(GAP)
-        texts = [between[0]]
-        for part, after in zip(self.parts, between[1:], strict=True):
-            texts += [decode(stored[part]), after]
-        return json.loads("".join(texts))
+        frame = decode(self.data)
+        return (join_parts if frame.strip(GAP) else join_text)(frame, tuple(self.parts), self.digest)
+
+
+def join_parts(frame: str, parts: tuple[int, ...], digest: str | None) -> Any:
+    stored = dict(Blob.objects.filter(pk__in=parts).values_list("pk", "data"))
+    texts = (decode(stored[part]) for part in parts)
+    return json.loads(re.sub(GAP, lambda gap: next(texts), frame))
+
+
+# A value that is one text, as a bundle is, cannot be changed by its reader, so the latest ones are kept by digest.
+join_text = lru_cache(maxsize=16)(join_parts)
 
 
 def encode(kind: bytes, text: str) -> bytes:
@@ -92,8 +99,9 @@ def hold(ids: Collection[int]) -> bool:
         return len(claim(pk__in=wanted)) == len(wanted)
 
 
-def store_texts(texts: list[tuple[bytes, str]], parts: list[int]) -> list[int]:
-    digests = [digest_of(kind + f"{parts}{text}".encode()) for kind, text in texts]
+def store_texts(texts: list[tuple[bytes, str]], parts: list[int], whole: str = "") -> list[int]:
+    """A frame is known by the `whole` text that it makes, and by its parts' ids, since a part may be stored anew."""
+    digests = [digest_of(kind + f"{parts}{whole or text}".encode()) for kind, text in texts]
     ids = claim(digest__in=set(digests))
     if new := {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in ids}:
         # In one order, or two writers could each wait for the other's row.
@@ -113,9 +121,9 @@ def store_value(value: Any) -> int:
         parts.extend((AS_PICTURE if index % 2 else AS_TEXT, piece) for index, piece in enumerate(pieces))
         return GAP * len(pieces)
 
-    frame = JSON_STRING.sub(cut_out, json.dumps(value))
+    frame = JSON_STRING.sub(cut_out, whole := json.dumps(value))
     with stamp_lock():
-        return store_texts([(AS_TEXT, frame)], store_texts(parts, []))[0]
+        return store_texts([(AS_TEXT, frame)], store_texts(parts, []), whole)[0]
 
 
 def store_file(name: str, content: bytes) -> int:

@@ -6,9 +6,10 @@ from typing import Any
 from django.db import models
 from django.db.models.query_utils import DeferredAttribute
 
-from studio.games.blobs import Blob, hold, store_value
+from studio.games.blobs import PICTURE, Blob, hold, store_value
 
 MAX_INLINE_CHARS = 2000
+WHOLE = "$blob"
 
 
 class BlobField(models.JSONField):
@@ -24,10 +25,12 @@ class BlobField(models.JSONField):
 
 
 class ReadOnAccess(DeferredAttribute):
+    field: "StoredField"
+
     def __get__(self, row: Any, cls: Any = None) -> Any:
         value = super().__get__(row, cls)
-        if isinstance(value, int):
-            value = row.__dict__[self.field.attname] = Blob.objects.get(pk=value).read_value()
+        if row is not None and (ids := self.field.blob_ids(value)):
+            value = row.__dict__[self.field.attname] = Blob.objects.get(pk=ids[0]).read_value()
         return value
 
     def __set__(self, row: Any, value: Any) -> None:
@@ -41,7 +44,6 @@ class StoredField(BlobField):
     """
 
     descriptor_class = ReadOnAccess
-    max_inline_chars = len("{}")
 
     def blob_ids(self, column: Any) -> list[int]:
         return [column] if isinstance(column, int) else []
@@ -50,13 +52,28 @@ class StoredField(BlobField):
         """What has not been read is saved as its id, so copying a row copies no content."""
         return model_instance.__dict__[self.attname]
 
+    def to_column(self, value: Any) -> Any:
+        return value and store_value(value)
+
     def get_db_prep_save(self, value: Any, connection: Any) -> Any:
-        if isinstance(value, dict | str) and len(json.dumps(value)) > self.max_inline_chars:
-            return self.get_db_prep_value(store_value(value), connection)
-        return super().get_db_prep_save(value, connection)
+        if hasattr(value, "as_sql") or self.blob_ids(value):
+            return super().get_db_prep_save(value, connection)
+        return self.get_db_prep_value(self.to_column(value), connection)
 
 
 class StoredIfLargeField(StoredField):
     """A small value stays in the column as plain JSON."""
 
-    max_inline_chars = MAX_INLINE_CHARS
+    def to_column(self, value: Any) -> Any:
+        return store_value(value) if len(json.dumps(value)) > MAX_INLINE_CHARS else value
+
+
+class StoredIfPicturesField(StoredField):
+    """A dict for JSON lookups. If it has pictures, the column keeps its other members and the id of the whole."""
+
+    def blob_ids(self, column: Any) -> list[int]:
+        return [column[WHOLE]] if WHOLE in column else []
+
+    def to_column(self, value: Any) -> Any:
+        plain = {key: member for key, member in value.items() if not PICTURE.search(json.dumps(member))}
+        return value if len(plain) == len(value) else plain | {WHOLE: store_value(value)}

@@ -7,7 +7,7 @@ from harness.project.files import Files
 from harness.verdict import Verdict
 from studio.accounts.models import User
 from studio.games.evidence import HasEvidence
-from studio.games.fields import StoredField
+from studio.games.fields import StoredField, StoredIfPicturesField
 from studio.search import containing
 
 MAX_TITLE_CHARS = 120
@@ -104,7 +104,7 @@ class Version(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     words = models.TextField(blank=True, help_text="The idea or the change that was asked for.")
     design = models.TextField(blank=True)
-    details = models.JSONField(default=dict, help_text="What the job that made it had to say.")
+    details = StoredIfPicturesField(default=dict, help_text="What the job that made it had to say.")
 
     objects = VersionQuerySet.as_manager()
 

@@ -12,7 +12,7 @@ from harness.messages import Message
 from harness.verdict import Verdict
 from studio.accounts.models import User
 from studio.games.evidence import HasEvidence
-from studio.games.fields import StoredField, StoredIfLargeField
+from studio.games.fields import StoredField, StoredIfLargeField, StoredIfPicturesField
 from studio.games.models import Game, Version
 from studio.jobs.spending import Spending, spending_of
 
@@ -104,7 +104,7 @@ class Job(models.Model):
     infra = models.BooleanField(default=False)
     message_json = models.JSONField(null=True)
     words = models.TextField(blank=True, help_text="The idea or the change that was asked for.")
-    result = models.JSONField(default=dict)
+    result = StoredIfPicturesField(default=dict)
     input = StoredIfLargeField(default=dict)
 
     objects = JobQuerySet.as_manager()

@@ -25,6 +25,7 @@ from tests.support.replies import code_route
 from tests.support.servers import ROOT, clean_environment, serving, wait_until
 from tests.support.shared_services import postgresql, s3_bucket
 
+PICTURE = re.compile(r";base64,[\w+/=]+")
 ARCHIVE = Path(__file__).with_name("0.1.0.tar.xz")
 # What the API says of a version, a verdict or a job that had ended. A migration may reshape the rest.
 KEPT = re.findall(
@@ -124,6 +125,7 @@ def check_the_api_answers_as_before(studio):
             assert hashlib.sha256(response.content).hexdigest() == then, path
         elif path.removesuffix("/steps") not in changing and not path.endswith("/versions"):
             assert kept(response.json(), then) == kept(then, then), path
+            assert set(PICTURE.findall(response.text)) == set(PICTURE.findall(json.dumps(then))), path
 
 
 def check_the_pages_open(studio):

@@ -1,6 +1,8 @@
 from django.db import migrations
 
-from studio.games.fields import BlobField, StoredField
+from studio.games.fields import BlobField, StoredField, StoredIfPicturesField
+
+DETAILS = StoredIfPicturesField(default=dict, help_text="What the job that made it had to say.")
 
 
 class Migration(migrations.Migration):
@@ -13,4 +15,5 @@ class Migration(migrations.Migration):
         migrations.RenameField("build", "files_json", "files"),
         migrations.AlterField("build", "files", StoredField()),
         migrations.AlterField("build", "bundle", StoredField()),
+        migrations.AlterField("version", "details", DETAILS),
     ]

@@ -5,7 +5,7 @@ from django.db import migrations
 STATEMENTS = {
     # From now on the file also shrinks when a game is erased.
     "sqlite": ["PRAGMA auto_vacuum=FULL", "VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"],
-    "postgresql": ["VACUUM FULL games_build, jobs_step, jobs_job, jobs_modelcall, changes_turn, backend_callback"],
+    "postgresql": ["VACUUM FULL games_build, games_version, jobs_step, jobs_job, jobs_modelcall, changes_turn, backend_callback"],
 }
 
 

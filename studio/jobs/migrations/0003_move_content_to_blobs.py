@@ -12,7 +12,7 @@ from django.db import migrations, transaction
 
 from studio.games.blobs import Blob, digest_of, store_value
 from studio.games.evidence import store_evidence
-from studio.games.fields import MAX_INLINE_CHARS
+from studio.games.fields import StoredIfLargeField, StoredIfPicturesField
 
 logger = logging.getLogger(__name__)
 
@@ -39,10 +39,6 @@ def bundle_text(text: str) -> str:
     return text if text.isdigit() else str(store_value(text)) if text not in ("", '""') else '""'
 
 
-def large_json(value: Any) -> Any:
-    return store_value(value) if len(json.dumps(value)) > MAX_INLINE_CHARS else value
-
-
 def evidence_id(folder: str, name: str) -> int:
     path = f"{folder}/{name}"
     try:
@@ -56,12 +52,15 @@ def evidence_id(folder: str, name: str) -> int:
 
 def move_content(apps: Any, editor: Any) -> None:
     build, step = apps.get_model("games.Build"), apps.get_model("jobs.Step")
+    large, pictures = StoredIfLargeField().to_column, StoredIfPicturesField().to_column
+    move(apps.get_model("games.Version"), "details", pictures)
+    move(apps.get_model("jobs.Job"), "result", pictures)
     move(build, "files_json", json_text)
     move(build, "bundle", bundle_text)
     move(step, "state", json_text)
-    move(apps.get_model("jobs.Job"), "input", large_json)
-    move(apps.get_model("jobs.ModelCall"), "call_json", large_json)
-    move(apps.get_model("changes.Turn"), "plan_json", large_json)
+    move(apps.get_model("jobs.Job"), "input", large)
+    move(apps.get_model("jobs.ModelCall"), "call_json", large)
+    move(apps.get_model("changes.Turn"), "plan_json", large)
     with_files = [model.objects.exclude(evidence_folder="") for model in (build, step)]
     for rows in with_files:
         for row, folder, names in each(rows, "evidence_folder", "evidence_names"):

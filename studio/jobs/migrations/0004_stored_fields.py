@@ -1,6 +1,6 @@
 from django.db import migrations
 
-from studio.games.fields import BlobField, StoredField, StoredIfLargeField
+from studio.games.fields import BlobField, StoredField, StoredIfLargeField, StoredIfPicturesField
 
 
 class Migration(migrations.Migration):
@@ -12,5 +12,6 @@ class Migration(migrations.Migration):
         migrations.AlterField("step", "evidence", BlobField(default=list)),
         migrations.AlterField("step", "state", StoredField(help_text="Empty once it has been erased.")),
         migrations.AlterField("job", "input", StoredIfLargeField(default=dict)),
+        migrations.AlterField("job", "result", StoredIfPicturesField(default=dict)),
         migrations.AlterField("modelcall", "call_json", StoredIfLargeField()),
     ]

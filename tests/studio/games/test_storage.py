@@ -83,6 +83,19 @@ def test_any_value_comes_back_exactly_and_is_stored_once(db):
     check()
 
 
+def test_a_proof_shares_its_pictures_and_the_rest_can_still_be_looked_up(creator, make_version):
+    picture = photo(1)
+    saved_build({"assets.js": f"gem: '{picture}',"}, {})
+    version, details = make_version(creator), {"title": "Album", "proof": {"new": picture}}
+    before = stored_bytes()
+
+    Version.objects.update(details=details)
+    clean_up()
+
+    assert stored_bytes() - before < len(picture) / 10
+    assert Version.objects.get(pk=version.pk, details__title="Album").details == details
+
+
 def test_only_what_no_other_row_uses_is_removed(db):
     shared, own = photo(1), photo(2)
     kept = saved_build({"a.js": f"'{shared}'"}, {"replay.json": b"same"})
