@@ -15,10 +15,10 @@ from generation.llm import Models, total_spend
 from generation.starters import STARTERS
 from harness.project.files import Files
 from modify.change import Change, Edit
-from modify.edits import apply_edits
-from modify.manifest import build_manifest
-from modify.plan import Plan, make_plan
-from modify.planning import EarlierTurn, plan_change
+from modify.plans.plan import Plan, make_plan
+from modify.plans.planner import EarlierTurn, plan_change
+from modify.proving.manifest import build_manifest
+from modify.values.edits import apply_edits
 from tests.support.changes import GEMS
 
 REQUESTS = Path(__file__).with_name("plan_requests.yaml")

@@ -43,7 +43,7 @@ class Edit(Record):
 
 
 class Change(Record):
-    """Edits are made by code. An intent goes to a model: a rewrite of `writable`, or for `big-change` a remake."""
+    """Values for code to replace, and an intent for a model: a rewrite of `writable`, or for `big-change` a remake."""
 
     category: Category
     edits: list[Edit] = []

@@ -16,9 +16,9 @@ from harness.project.files import SPEC_FILE, Files
 from harness.project.spec import SpecError, parse_spec
 from harness.verdict import Replay
 from modify.change import Change
-from modify.edits import apply_edits
-from modify.effects import measure_effects
-from modify.proof import Proof, check_lineage, prove_sources
+from modify.proving.effects import measure_effects
+from modify.proving.proof import Proof, check_lineage, prove_sources
+from modify.values.edits import apply_edits
 
 NOT_PROVEN = "change_not_proven"
 MAX_REPAIRS = 3

@@ -9,9 +9,9 @@ from pydantic import JsonValue
 from harness.messages import Message, say
 from harness.project.files import Files
 from modify.change import Change, ChangeError
-from modify.constants import find_constant
-from modify.literals import parts_of, same_shape, same_value
-from modify.plan import brief
+from modify.plans.plan import brief
+from modify.values.constants import find_constant
+from modify.values.literals import parts_of, same_shape, same_value
 
 
 def rebase_change(change: Change, old: Files, new: Files) -> tuple[Change, list[Message]]:
@@ -75,7 +75,7 @@ class Hunk:
 
 
 def merge_text(old: str, mine: str, theirs: str, their_name: str) -> tuple[str, list[int]]:
-    """Unlike in git, edits of neighbouring lines do not collide: core.js is one constant a line."""
+    """Merge line by line. Unlike in git, neighbouring lines do not collide, as core.js has a constant on each."""
     base = old.splitlines(keepends=True)
     hunks = [*hunks_of(base, mine, is_mine=True), *hunks_of(base, theirs, is_mine=False)]
     merged: list[str] = []

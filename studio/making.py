@@ -11,7 +11,7 @@ from generation.state import LoopState, Request
 from generation.steps import loop
 from harness.messages import say
 from modify.graph import NOT_PROVEN
-from studio.changes.remakes import remake_proof
+from modify.proving.proof import prove_remake
 from studio.games.models import Version
 from studio.games.services import Draft, upload_build
 from studio.jobs.lease import Lease
@@ -42,7 +42,7 @@ def run_create(lease: Lease, **context_options: Any) -> Outcome:
         return outcome
     assert design and state.build
     if job.base_version:
-        proof = remake_proof(job.base_version, state.request, state.build.files)
+        proof = prove_remake(job.base_version.files, state.build.files)
         lease.result["proof"] = proof.model_dump(mode="json")
         if proof.objection:
             return Outcome(reason=NOT_PROVEN, message=proof.objection)

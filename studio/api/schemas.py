@@ -15,7 +15,7 @@ from generation.state import Route
 from harness.project.files import Files
 from harness.verdict import Record
 from modify.change import MAX_EDITS, MAX_WORDS, Category, Edit, Mode
-from modify.plan import Knob, Risk
+from modify.plans.plan import Knob, Risk
 from studio.api.parsing import Name
 from studio.gallery.models import Submission
 from studio.games.models import Version

@@ -11,7 +11,7 @@ from django.utils import timezone
 from generation.create import check_request
 from generation.starters import STARTERS
 from generation.state import Request
-from modify.patch import read_patch
+from modify.plans.patch import read_patch
 from studio.accounts.models import User
 from studio.api.errors import blame, invalid
 from studio.api.idempotency import once

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from harness.project.files import SPEC_FILE, Files, source_hash
 from harness.project.spec import parse_spec
-from modify.constants import read_constants
+from modify.values.constants import read_constants
 from studio.backend.models import Callback, Dispatch
 from studio.backend.profile import profile_of
 from studio.backend.reasons import NO_GLOBAL_NAME, failure_reason

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from generation.llm import LimitReached
 from harness.messages import say
-from modify.patch import classification
-from modify.plan import Plan
-from modify.planning import plan_change
+from modify.plans.patch import classification
+from modify.plans.plan import Plan
+from modify.plans.planner import plan_change
 from studio.accounts.models import User
 from studio.api.errors import ApiError, blame, json_endpoint
 from studio.api.keys import bearer, require_key

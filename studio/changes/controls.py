@@ -14,8 +14,8 @@ from harness.project.files import Files
 from harness.project.literals import NotLiteral, exported_values, members, read_literal
 from harness.project.syntax import parse, walk
 from modify.change import ChangeError, Edit, EditKind
-from modify.constants import Constant, find_constant, read_constants
-from modify.plan import Knob
+from modify.plans.plan import Knob
+from modify.values.constants import Constant, find_constant, read_constants
 
 MAX_PARTS = 24
 MAX_SOURCE_CHARS = 200_000
@@ -24,7 +24,7 @@ Widget = Literal["slider", "colour", "switch", "choice", "text", "lines", "pictu
 
 @dataclass(frozen=True)
 class Control:
-    """`value` is what the control starts at: the knob's own, or the one that a plan proposes."""
+    """A constant as a form field. It starts at `value`: the constant's own, or the one that a plan proposes."""
 
     knob: Knob
     value: JsonValue
@@ -64,12 +64,12 @@ class Control:
 
     @property
     def rows(self) -> int:
-        """A text wraps, at about this many bytes on a phone; a layout does not."""
+        """The text box's height in lines. On a phone, a text wraps at about 40 bytes."""
         return min(len(self.text.encode()) // 40 + 1 if self.widget == "text" else self.text.count("\n") + 1, 12)
 
     @property
     def slider(self) -> dict[str, str]:
-        """With no range in its comment, a slider runs from zero to twice the value, and the number box is free."""
+        """The slider's ends and step: the constant's range, or else from zero to twice the value."""
         numbers = [number for number in (self.knob.value, self.value) if isinstance(number, int | float)]
         low, high = self.knob.range or (2 * min(0, *numbers), 2 * max(0, *numbers) or (0 if min(numbers) else 10))
         step = 10.0 ** math.floor(math.log10((high - low) / 40 or 1))

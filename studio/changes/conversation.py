@@ -6,20 +6,20 @@ from functools import cached_property
 
 from django.db.models import F, Q
 
-from modify.matching import rank_constants
-from modify.proof import Proof
+from modify.proving.proof import Proof
+from modify.values.matching import rank_constants
 from studio.changes.controls import Control, control_of, tunable_constants
 from studio.changes.jobs import proof_of
 from studio.changes.models import Turn
 from studio.changes.services import has_collided
 from studio.games.models import Game, Version
 
-MAX_EXCHANGES = 15
+MAX_CARDS = 15
 BEST_MATCHES = 3
 
 
 @dataclass(frozen=True)
-class Exchange:
+class Card:
     """A turn and what came of it, or a version that no turn made, such as a hand edit.
 
     Only the last request `is_open`. `is_kept` says that the current version is this one's, or descends from it.
@@ -56,12 +56,12 @@ class Exchange:
         return controls
 
 
-def exchanges(game: Game) -> list[Exchange]:
+def chat_cards(game: Game) -> list[Card]:
     """The latest, oldest first. The rest are in the version tree."""
     turns = list(
         game.turns.select_related("base", "job__version", "job__base_version")
         .defer("job__input", *(f"{version}__details" for version in ("base", "job__version", "job__base_version")))
-        .order_by("-id")[:MAX_EXCHANGES]
+        .order_by("-id")[:MAX_CARDS]
     )
     # Values saved in Tune are no reply to an open plan.
     last_request = next((turn for turn in turns if turn.words or not turn.job), None)
@@ -70,17 +70,17 @@ def exchanges(game: Game) -> list[Exchange]:
     played = Version.objects.filter(Q(pk__in=[each.pk for each in made.values()]) | Q(children__in=made.values()))
     rounds: dict[int | None, int] = dict(played.values_list("pk", "build__verdict_json__roundMs"))
     found = [
-        Exchange(turn.created_at, turn, is_open=turn is last_request and turn.status == Turn.Status.PROPOSED)
+        Card(turn.created_at, turn, is_open=turn is last_request and turn.status == Turn.Status.PROPOSED)
         for turn in turns
         if turn not in made
     ]
     for turn, version in made.items():
         rounds_ms = rounds.get(version.base_version_id), rounds.get(version.pk)
-        found.append(Exchange(turn.created_at, turn, version, is_kept=version.pk in kept, rounds_ms=rounds_ms))
+        found.append(Card(turn.created_at, turn, version, is_kept=version.pk in kept, rounds_ms=rounds_ms))
     others = game.versions.filter(number__gt=1, job__turn=None).annotate(placement=F("job__placement"))
     others = others.exclude(pk__in=[each.pk for each in made.values()]).defer("design", "details")
-    found += [Exchange(version.created_at, version=version) for version in others.order_by("-number")[:MAX_EXCHANGES]]
-    return sorted(found, key=lambda exchange: exchange.at)[-MAX_EXCHANGES:]
+    found += [Card(version.created_at, version=version) for version in others.order_by("-number")[:MAX_CARDS]]
+    return sorted(found, key=lambda card: card.at)[-MAX_CARDS:]
 
 
 def ancestors_of_head(game: Game) -> set[int]:

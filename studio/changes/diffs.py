@@ -9,8 +9,8 @@ from typing import Literal
 
 from generation.replies.listing import hide_urls
 from harness.project.files import Files
-from modify.constants import read_assets
-from modify.manifest import changed_files
+from modify.proving.manifest import changed_files
+from modify.values.constants import read_assets
 
 MAX_LINES = 1500
 WORD = re.compile(r"#?\w+(?:\.\d+)?|.")

@@ -9,10 +9,9 @@ from django.views.decorators.http import require_GET, require_POST
 
 from studio.changes.diffs import changed_pictures, diff_projects
 from studio.changes.tree import version_tree
-from studio.changes.views import own_version
 from studio.games.models import Game, Version
 from studio.games.services import move_head
-from studio.web.finding import CreatorRequest, own_game
+from studio.web.finding import CreatorRequest, own_game, own_version
 from studio.web.stale import check_seen, deciding
 
 

@@ -1,21 +1,22 @@
-"""The job that applies a confirmed change, to one of our versions or to bare files."""
+"""The job that applies a confirmed change, to a stored version or to bare files."""
 
 from typing import Any, Literal
 
 from pydantic import Field
 
 from generation.runner.outcome import Outcome
+from generation.state import Request
 from harness.project.files import Files
 from harness.verdict import Record
 from modify.change import Change
 from modify.graph import change_game
-from modify.proof import Proof
+from modify.proving.proof import Proof
 from studio.accounts.models import User
 from studio.games.models import Version
 from studio.games.services import Draft, upload_build
 from studio.jobs.lease import Lease
 from studio.jobs.models import Job
-from studio.jobs.services import Terms, submit
+from studio.jobs.services import Terms, start_create, submit
 
 
 class ChangeRequest(Record):
@@ -30,15 +31,22 @@ def change_request(files: Files, change: Change, base_hash: str = "") -> dict[st
     return ChangeRequest(files=files, change=change, base_hash=base_hash).model_dump(mode="json")
 
 
+def design_of(version: Version) -> str:
+    """What a remake starts from: the version's design, or for an imported game the words that it came with."""
+    return version.design or version.game.idea
+
+
 def start_change(*, owner: User, base: Version, change: Change, words: str, terms: Terms) -> Job:
-    request = change_request(base.files, change)
-    return submit(
-        owner=owner, kind="change", input=request, words=words, game=base.game, base_version=base, terms=terms
-    )
+    """Queue a change. A big one is a creation from the old design and the new words, in the same game."""
+    if change.category == "big-change":
+        remake = Request(idea=change.intent, earlier_design=design_of(base), route="code")
+        return start_create(owner=owner, request=remake, base_version=base, terms=terms)
+    input = change_request(base.files, change)
+    return submit(owner=owner, kind="change", input=input, words=words, game=base.game, base_version=base, terms=terms)
 
 
 def parent_hash(job: Job, request: ChangeRequest) -> str | None:
-    """A hash that we never gave out may have been made in any way, so it says nothing about the files."""
+    """The hash that the files must have: their version's, or the one sent with them if the studio gave it out."""
     if job.base_version:
         return job.base_version.source_hash
     given_out = Version.objects.filter(game__owner=job.owner, source_hash=request.base_hash)

@@ -7,7 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from harness.messages import say
-from modify.plan import Plan
+from modify.plans.plan import Plan
 from studio.accounts.models import User
 from studio.games.fields import StoredIfLargeField
 from studio.games.models import Game, Version

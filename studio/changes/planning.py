@@ -12,10 +12,10 @@ from django.utils import timezone
 
 from harness.messages import say
 from modify.change import Change, Edit
-from modify.checks import check_words
-from modify.constants import with_shown_names
-from modify.plan import Plan, make_plan
-from modify.planning import MAX_EARLIER_TURNS, EarlierTurn, TurnResult, plan_change
+from modify.plans.checks import check_words
+from modify.plans.plan import Plan, make_plan
+from modify.plans.planner import MAX_EARLIER_TURNS, EarlierTurn, TurnResult, plan_change
+from modify.values.constants import with_shown_names
 from studio.accounts.models import User
 from studio.changes.models import Turn, current_version
 from studio.games.models import Version

@@ -7,11 +7,11 @@ from django.conf import settings
 from generation.runner.outcome import Outcome
 from harness.messages import Message, say
 from modify.change import Change, ChangeError
-from modify.checks import check_change
-from modify.constants import with_shown_names
 from modify.merging import merge_files, rebase_change
+from modify.plans.checks import check_change
+from modify.values.constants import with_shown_names
+from studio.changes.jobs import design_of
 from studio.changes.models import current_version
-from studio.changes.remakes import design_of
 from studio.games.models import Version
 from studio.jobs.lifecycle import COLLISION, NOT_APPLICABLE, held_by
 from studio.jobs.models import Job

@@ -9,14 +9,13 @@ from pydantic import JsonValue
 
 from harness.messages import say
 from modify.change import ChangeError, Edit
-from modify.checks import is_no_op
-from modify.constants import shorten
-from modify.plan import Knob, Plan, make_plan
+from modify.plans.checks import is_no_op
+from modify.plans.plan import Knob, Plan, make_plan
+from modify.values.constants import shorten
 from studio.accounts.models import User
 from studio.changes.jobs import start_change
 from studio.changes.models import Turn
 from studio.changes.planning import check_owner, plan_edits, stored
-from studio.changes.remakes import start_remake
 from studio.games.models import Game, Version
 from studio.jobs.lifecycle import COLLISION
 from studio.jobs.models import Job
@@ -81,7 +80,7 @@ def has_collided(turn: Turn) -> bool:
 
 
 def amend(turn: Turn, values: Mapping[str, JsonValue], intent: str | None) -> Plan:
-    """The plan is checked again, and its risk may rise. A value set back to the old one drops out."""
+    """The plan with the creator's values and intent, checked again. A value set back to the old one drops out."""
     plan, files = turn.plan, turn.base.files
     change = plan.change.model_copy()
     if not turn.job and (unknown := values.keys() - {edit.id for edit in change.edits}):
@@ -95,12 +94,9 @@ def amend(turn: Turn, values: Mapping[str, JsonValue], intent: str | None) -> Pl
 
 
 def start(turn: Turn, plan: Plan) -> Job:
-    base, change = turn.base, plan.change
     terms = Terms(placement=Job.Placement.BRANCH if turn.branches else Job.Placement.CURRENT)
-    if change.category == "big-change":
-        job = start_remake(owner=turn.creator, base=base, intent=change.intent, terms=terms)
-    else:
-        job = start_change(owner=turn.creator, base=base, change=change, words=version_name(turn, plan), terms=terms)
+    words = version_name(turn, plan)
+    job = start_change(owner=turn.creator, base=turn.base, change=plan.change, words=words, terms=terms)
     Turn.objects.filter(pk=turn.pk).update(job=job, **stored(plan, Turn.Status.CONFIRMED))
     return job
 

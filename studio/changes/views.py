@@ -17,10 +17,10 @@ from django.views.decorators.http import require_GET, require_POST
 from harness.messages import ExplainedError, say
 from harness.project.files import Files
 from modify.change import ChangeError, Edit
-from modify.checks import check_edits, is_no_op
-from modify.constants import with_shown_names
-from modify.edits import apply_edits
 from modify.pictures import MAX_UPLOAD_BYTES, sprite_url
+from modify.plans.checks import check_edits, is_no_op
+from modify.values.constants import with_shown_names
+from modify.values.edits import apply_edits
 from studio.changes import planning, services
 from studio.changes.controls import read_edits
 from studio.changes.models import Turn
@@ -29,7 +29,7 @@ from studio.jobs.models import Job
 from studio.jobs.services import placement_for
 from studio.judging import shared_judge
 from studio.refusals import Refused
-from studio.web.finding import CreatorRequest
+from studio.web.finding import CreatorRequest, own_version
 from studio.web.sandbox import game_response
 from studio.web.wording import translate
 
@@ -57,10 +57,6 @@ def by_shown_names(files: Files) -> Iterator[None]:
         yield
     except ChangeError as error:
         raise ChangeError(with_shown_names(error.message, files)) from None
-
-
-def own_version(request: CreatorRequest, version_id: int) -> Version:
-    return get_object_or_404(Version.objects.owned_by(request.user).select_related("game"), pk=version_id)
 
 
 def own_turn(request: CreatorRequest, turn_id: int) -> Turn:

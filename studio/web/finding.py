@@ -30,6 +30,10 @@ def own_game(request: CreatorRequest, game_id: int) -> Game:
     return get_object_or_404(Game.objects.owned_by(request.user), pk=game_id)
 
 
+def own_version(request: CreatorRequest, version_id: int) -> Version:
+    return get_object_or_404(Version.objects.owned_by(request.user).select_related("game"), pk=version_id)
+
+
 def readable_version(request: CreatorRequest, version_id: int) -> Version:
     return get_object_or_404(Version.objects.readable_by(request.user).select_related("game"), pk=version_id)
 

@@ -3,11 +3,11 @@ from PIL import Image, ImageCms
 
 from generation.review.contents import read_data_url
 from modify.change import ChangeError, Edit
-from modify.constants import read_constants
-from modify.matching import rank_constants
-from modify.patch import read_patch
 from modify.pictures import MAX_UPLOAD_BYTES, open_picture, sprite_url
-from modify.readers import is_read
+from modify.plans.patch import read_patch
+from modify.values.constants import read_constants
+from modify.values.matching import rank_constants
+from modify.values.readers import is_read
 from tests.support.changes import GEMS, picture_file
 
 CDN = "https://cdn.example.com"

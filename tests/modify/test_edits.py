@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from harness.project.syntax import parse
 from modify.change import Edit
-from modify.constants import find_constant, read_assets, read_constants
-from modify.edits import apply_edits
-from modify.literals import same_value
+from modify.values.constants import find_constant, read_assets, read_constants
+from modify.values.edits import apply_edits
+from modify.values.literals import same_value
 from tests.support.changes import GEMS
 
 texts = st.text(st.sampled_from("'\"`\\$/*{}\n\r\t\u2028\ufeff 猫🐱a0;"), max_size=12)

@@ -14,9 +14,9 @@ from harness.judge.pipeline import Judge
 from harness.project.files import source_hash
 from harness.verdict import Recording, Replay
 from modify.change import Change, Edit
-from modify.edits import apply_edits
-from modify.effects import NOT_REACHED, measure_effects
 from modify.graph import change_game
+from modify.proving.effects import NOT_REACHED, measure_effects
+from modify.values.edits import apply_edits
 from tests.support.changes import COMBO_LOGIC, COMBO_REPLY, GEMS, picture_file
 from tests.support.model import ScriptedModel
 from tests.support.replies import files_reply

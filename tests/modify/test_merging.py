@@ -3,8 +3,8 @@ import random
 import pytest
 
 from modify.change import Change, ChangeError, Edit
-from modify.edits import apply_edits
 from modify.merging import merge_files, merge_text, rebase_change
+from modify.values.edits import apply_edits
 from tests.support.changes import GEMS
 
 

@@ -3,8 +3,8 @@ from itertools import product
 import pytest
 
 from modify.change import ChangeError
-from modify.patch import classification, read_patch
-from modify.planning import NO_MODEL, EarlierTurn, plan_change
+from modify.plans.patch import classification, read_patch
+from modify.plans.planner import NO_MODEL, EarlierTurn, plan_change
 from tests.support.changes import GEMS, intent_plan, value_plan
 from tests.support.model import ScriptedModel, refusal
 

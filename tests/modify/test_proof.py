@@ -4,8 +4,8 @@ import pytest
 
 from harness.project.files import source_hash
 from modify.change import Change, Edit
-from modify.edits import apply_edits
-from modify.proof import prove_remake, prove_sources
+from modify.proving.proof import prove_remake, prove_sources
+from modify.values.edits import apply_edits
 from tests.support.changes import COMBO_LOGIC, GEMS
 
 LONGER = Change(category="config", edits=[Edit(id="ROUND_MS", value=5000)])
@@ -80,11 +80,6 @@ def test_values_that_came_with_a_rewrite_do_not_stand_in_for_it():
     assert failing(RIGHT | {"game-logic.js": COMBO_LOGIC}, change) == set()
 
 
-@pytest.mark.parametrize(
-    ("after", "design", "broken"),
-    [(RIGHT, "gems", set()), (GEMS, "gems", {"tookEffect"}), (RIGHT, "another game", {"lineage"})],
-    ids=["remade", "same game", "other design"],
-)
-def test_a_remake_must_differ_from_its_base_and_start_from_its_design(after, design, broken):
-    proof = prove_remake(GEMS, after, remade_design=design, parent_design="gems")
-    assert {name for name, check in proof.assertions.items() if not check.holds} == broken
+def test_a_remake_must_differ_from_its_base():
+    assert prove_remake(GEMS, RIGHT).objection is None
+    assert "left the game's code as it was" in str(prove_remake(GEMS, GEMS).objection)

@@ -36,9 +36,9 @@ def photo():
 
 def fill_studio(model):
     from django.utils import timezone
+    from generation.batch.ideas import Idea
     from generation.progress import StepStarted
 
-    from generation.batch.ideas import Idea
     from generation.state import Request
     from modify.change import Edit
     from modify.pictures import sprite_url

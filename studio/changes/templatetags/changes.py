@@ -7,15 +7,15 @@ from django.conf import settings
 from django.utils.translation import gettext
 from pydantic import JsonValue
 
-from modify.constants import read_assets
-from modify.plan import brief
+from modify.plans.plan import brief
+from modify.values.constants import read_assets
 from studio.changes.controls import control_of, tunable_constants
-from studio.changes.conversation import exchanges, matching_controls
+from studio.changes.conversation import chat_cards, matching_controls
 from studio.changes.tree import version_tree
 from studio.games.models import Game, Version
 
 register = template.Library()
-register.simple_tag(exchanges)
+register.simple_tag(chat_cards)
 register.simple_tag(matching_controls)
 register.simple_tag(version_tree)
 

@@ -77,7 +77,7 @@ def test_each_category_from_words_to_a_verified_version(studio_model, game_page,
     card.get_by_role("button", name="Confirm").click()
     remake = verified(page, 6)
     assert (remake.origin, remake.base_version.number, remake.game) == ("remake", 5, base.game)
-    assert [check["holds"] for check in remake.details["proof"]["assertions"].values()] == [True, True]
+    assert [check["holds"] for check in remake.details["proof"]["assertions"].values()] == [True]
     assert "Tap gems in a cave." in studio_model.asked("design")[0].text
     assert Job.objects.count() == 5
 

@@ -1,9 +1,9 @@
 import pytest
 
 from modify.change import ChangeError, Edit
-from modify.checks import check_edits
-from modify.constants import find_constant, with_shown_names
-from modify.edits import apply_edits
+from modify.plans.checks import check_edits
+from modify.values.constants import find_constant, with_shown_names
+from modify.values.edits import apply_edits
 from studio.changes.controls import control_of, read_edits, tunable_constants
 from tests.support.changes import GEMS
 

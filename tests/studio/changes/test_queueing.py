@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from modify.change import Edit
-from modify.edits import apply_edits
+from modify.values.edits import apply_edits
 from studio.changes import planning, services
 from studio.games.models import Version
 from studio.games.services import Draft, add_version, move_head, rename_game, upload_build

@@ -7,7 +7,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from modify.change import Edit
-from modify.edits import apply_edits
+from modify.values.edits import apply_edits
 from studio.games.models import Version
 from studio.jobs.models import ModelCall
 from tests.support.browser import assert_accessible, sign_in

@@ -10,8 +10,8 @@ from harness.messages import Message, say
 from harness.project.files import Files
 from harness.verdict import Record
 from modify.change import Change, Edit, EditKind, Mode
-from modify.checks import check_change
-from modify.constants import Constant, Range, find_constant, shown_name
+from modify.plans.checks import check_change
+from modify.values.constants import Constant, Range, find_constant, shown_name
 
 Risk = Literal["low", "medium", "high"]
 # These reach every part of a game.

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from generation.starters.words import stems
-from modify.constants import Constant
+from modify.values.constants import Constant
 
 # Words that mean the same knob. English is compared by stem, which keeps "-er", and Chinese by substring.
 SYNONYMS = {

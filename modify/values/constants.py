@@ -75,7 +75,7 @@ class Constant:
 
     @property
     def is_colour(self) -> bool:
-        """A bare `red` counts only where the name says so, since it may as well be a word that the game shows."""
+        """Whether the value is a CSS colour. A bare word such as `red` is one only if the constant's name says so."""
         named = re.search("colou?r", self.id, re.IGNORECASE)
         return isinstance(self.value, str) and bool(COLOUR.fullmatch(self.value) or (named and is_colour(self.value)))
 
@@ -84,7 +84,7 @@ class Constant:
         return {key: self.part(key, literal) for key, literal in self.literal.parts.items()}
 
     def part(self, key: str, literal: Literal) -> "Constant":
-        """A part on a line of its own may have its own comment. Otherwise it shares ours."""
+        """One item or member, with the comment on its own line, or else with this constant's label and range."""
         own_rows = [row for row in rows_of(literal.node) if row not in rows_of(self.literal.node)]
         label, limits = read_comment(self.comments_by_row, own_rows, literal.node)
         if not label and self.label:

@@ -9,12 +9,12 @@ from harness.project.files import Files
 from harness.project.literals import Literal
 from harness.project.syntax import text_of
 from modify.change import Edit
-from modify.constants import find_constant
-from modify.literals import parts_of, same_shape, same_value, write_literal
+from modify.values.constants import find_constant
+from modify.values.literals import parts_of, same_shape, same_value, write_literal
 
 
 def apply_edits(files: Files, edits: Sequence[Edit]) -> Files:
-    """The project with these edits made. Values are not judged here; `modify.checks` does that."""
+    """The project with these edits made. Values are not judged here; `modify.plans.checks` does that."""
     edited = dict(files)
     for edit in edits:
         source = edited[edit.file].encode()

@@ -8,11 +8,11 @@ from harness.messages import Message, say
 from harness.project.files import BOT_FILE, SPEC_FILE, Files, source_hash
 from harness.verdict import Record
 from modify.change import Change, ChangeError, Edit
-from modify.constants import find_constant
-from modify.effects import Effect
-from modify.literals import same_value
-from modify.manifest import Entry, build_manifest, changed_files
-from modify.readers import is_read
+from modify.proving.effects import Effect
+from modify.proving.manifest import Difference, build_manifest, changed_files
+from modify.values.constants import find_constant
+from modify.values.literals import same_value
+from modify.values.readers import is_read
 
 AssertionName = Literal["tookEffect", "othersUntouched", "lineage"]
 SAME_CODE = say("The rewrite left the game's code as it was, apart from comments and layout.")
@@ -29,7 +29,7 @@ class Check(Record):
 
 
 class Proof(Record):
-    manifest: list[Entry]
+    manifest: list[Difference]
     assertions: dict[AssertionName, Check]
     effects: list[Effect] = []
 
@@ -39,7 +39,7 @@ class Proof(Record):
 
 
 def prove_sources(before: Files, after: Files, change: Change, parent_hash: str | None) -> Proof:
-    """`parent_hash` is the hash on record for the version that the new one will name as its base, if we know it."""
+    """Work out the three assertions. `parent_hash` is the base version's hash on record, if there is one."""
     manifest = build_manifest(before, after, whole=[edit.id for edit in change.edits])
     fault = effect_fault(after, change, manifest)
     names = ", ".join(dict.fromkeys(entry.name for entry in manifest))
@@ -56,7 +56,7 @@ def prove_sources(before: Files, after: Files, change: Change, parent_hash: str 
     )
 
 
-def effect_fault(after: Files, change: Change, manifest: list[Entry]) -> Message | None:
+def effect_fault(after: Files, change: Change, manifest: list[Difference]) -> Message | None:
     targets = {(edit.file, edit.id) for edit in change.edits}
     for edit in change.edits:
         if not has_value(after, edit):
@@ -73,7 +73,7 @@ def effect_fault(after: Files, change: Change, manifest: list[Entry]) -> Message
     return None if changes_the_game(manifest if change.mode == "deterministic" else rewritten) else SAME_CODE
 
 
-def changes_the_game(entries: list[Entry]) -> bool:
+def changes_the_game(entries: list[Difference]) -> bool:
     return any(entry.file not in (SPEC_FILE, BOT_FILE) for entry in entries)
 
 
@@ -85,7 +85,7 @@ def has_value(files: Files, edit: Edit) -> bool:
 
 
 def check_untouched(before: Files, after: Files, change: Change) -> Check:
-    """In a file that only had values replaced, the bytes around those values must be the same too."""
+    """Check that no file outside the plan changed, nor any byte around a replaced value."""
     changed = changed_files(before, after)
     for file in changed:
         edits = [edit for edit in change.edits if edit.file == file and has_value(after, edit)]
@@ -106,22 +106,16 @@ def around(files: Files, edits: list[Edit]) -> list[bytes]:
 def check_lineage(before: Files, parent_hash: str | None) -> Check:
     if parent_hash is None:
         return Check(holds=True, message=say("The base is the source that was sent; no record of it is kept here."))
-    return lineage(source_hash(before) == parent_hash)
-
-
-def lineage(holds: bool) -> Check:
-    if holds:
+    if source_hash(before) == parent_hash:
         return Check(holds=True, message=say("The new version leads back to its base."))
     return Check(holds=False, message=say("The new version does not lead back to the source that was changed."))
 
 
-def prove_remake(before: Files, after: Files, *, remade_design: str, parent_design: str) -> Proof:
-    """A remake starts from a design and may write any file, so no file has to be untouched."""
+def prove_remake(before: Files, after: Files) -> Proof:
+    """Check that a remake's code differs from its base's. It may write any file, and takes no source from the base."""
     manifest = build_manifest(before, after)
     files = ", ".join(dict.fromkeys(entry.file for entry in manifest))
     took_effect = Check(holds=False, message=SAME_CODE)
     if changes_the_game(manifest):
         took_effect = Check(holds=True, message=say("The change is in {names}, and nowhere else.", names=files))
-    return Proof(
-        manifest=manifest, assertions={"tookEffect": took_effect, "lineage": lineage(remade_design == parent_design)}
-    )
+    return Proof(manifest=manifest, assertions={"tookEffect": took_effect})

@@ -12,14 +12,14 @@ from harness.project.files import SPEC_FILE, Files
 from harness.project.syntax import parse, text_of
 from harness.verdict import Record
 from modify.change import ASSETS_FILE, CORE_FILE
-from modify.constants import read_assets, read_constants
-from modify.literals import parts_of, same_shape, same_value
+from modify.values.constants import read_assets, read_constants
+from modify.values.literals import parts_of, same_shape, same_value
 
 TOP_LEVEL = "(top level)"
 FUNCTIONS = ("function_declaration", "generator_function_declaration", "class_declaration", "method_definition")
 
 
-class Entry(Record):
+class Difference(Record):
     file: str
     name: str
     old: JsonValue = Field(description="A literal's value or a function's source; null if it was not there.")
@@ -38,9 +38,9 @@ def changed_files(before: Files, after: Files) -> list[str]:
     return sorted(name for name in before.keys() | after.keys() if before.get(name) != after.get(name))
 
 
-def build_manifest(before: Files, after: Files, whole: Collection[str] = ()) -> list[Entry]:
-    """Lists and objects are compared part by part, except those named in `whole`."""
-    entries: list[Entry] = []
+def build_manifest(before: Files, after: Files, whole: Collection[str] = ()) -> list[Difference]:
+    """List the values and functions that differ. A list or object is compared part by part, unless in `whole`."""
+    entries: list[Difference] = []
     for file in changed_files(before, after):
         old, new = values_in(before, file), values_in(after, file)
         for name in old | new:
@@ -57,23 +57,23 @@ def values_in(files: Files, file: str) -> dict[str, JsonValue]:
     return {id: constant.value for id, constant in read(files).items()} if read else {}
 
 
-def value_entries(file: str, name: str, old: JsonValue, new: JsonValue, whole: Collection[str]) -> Iterator[Entry]:
+def value_entries(file: str, name: str, old: JsonValue, new: JsonValue, whole: Collection[str]) -> Iterator[Difference]:
     if same_value(old, new):
         return
     if name in whole or not same_shape(old, new):
-        yield Entry(file=file, name=name, old=old, new=new)
+        yield Difference(file=file, name=name, old=old, new=new)
         return
     new_parts = parts_of(new)
     for key, part in parts_of(old).items():
         yield from value_entries(file, f"{name}.{key}", part, new_parts[key], whole)
 
 
-def code_entries(before: Files, after: Files, file: str) -> Iterator[Entry]:
+def code_entries(before: Files, after: Files, file: str) -> Iterator[Difference]:
     old, new = units_in(before, file), units_in(after, file)
     for name in list(old | new):
         if old[name].tokens != new[name].tokens:
             old_text, new_text = ("\n".join(units[name].texts) or None for units in (old, new))
-            yield Entry(file=file, name=name, old=old_text, new=new_text)
+            yield Difference(file=file, name=name, old=old_text, new=new_text)
 
 
 def units_in(files: Files, file: str) -> dict[str, Unit]:

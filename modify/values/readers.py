@@ -8,7 +8,7 @@ from harness.project.files import BOT_FILE, SPEC_FILE, Files
 from harness.project.literals import exported_values, members, read_string
 from harness.project.syntax import parse, text_of, walk
 from modify.change import CORE_FILE, Edit
-from modify.constants import read_constants
+from modify.values.constants import read_constants
 
 # From core.js down to a value, such as ("TEXT", "title"). The empty path is the whole module.
 Path = tuple[str, ...]

@@ -6,12 +6,12 @@ from itertools import permutations
 from harness.messages import say
 from harness.project.files import Files, ProjectError, check_project, is_project_file
 from modify.change import LOGIC_FILE, MAX_EDITS, MAX_WORDS, Change, ChangeError, Edit
-from modify.constants import find_constant, read_assets
-from modify.edits import apply_edits
-from modify.literals import same_value
 from modify.pictures import check_address, check_origin
-from modify.readers import is_read
-from modify.values import check_characters, check_value, type_name
+from modify.values.allowed import check_characters, check_value, type_name
+from modify.values.constants import find_constant, read_assets
+from modify.values.edits import apply_edits
+from modify.values.literals import same_value
+from modify.values.readers import is_read
 
 
 def check_words(words: str) -> None:

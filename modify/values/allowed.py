@@ -8,8 +8,8 @@ from pydantic import JsonValue
 from harness.messages import Message, say
 from harness.project.literals import MAX_DEPTH
 from modify.change import ChangeError
-from modify.constants import Constant, is_colour, is_within
-from modify.literals import parts_of
+from modify.values.constants import Constant, is_colour, is_within
+from modify.values.literals import parts_of
 
 MAX_NUMBER = 2**53
 MAX_TEXT = 10_000

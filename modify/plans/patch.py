@@ -9,8 +9,8 @@ from harness.messages import say
 from harness.project.files import Files
 from harness.project.spec import Sparse
 from modify.change import LOGIC_FILE, MODES, Change, ChangeError, Edit
-from modify.checks import check_change
-from modify.plan import Plan
+from modify.plans.checks import check_change
+from modify.plans.plan import Plan
 
 
 class Target(Sparse):

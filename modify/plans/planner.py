@@ -12,11 +12,11 @@ from harness.messages import say
 from harness.project.files import BOT_FILE, SPEC_FILE, Files
 from harness.verdict import Record
 from modify.change import ASSETS_FILE, CORE_FILE, LOGIC_FILE, MAX_WORDS, Category, Change, ChangeError, Edit
-from modify.checks import check_words, is_no_op
-from modify.constants import read_assets
-from modify.patch import Patch, Payload, Sparse, Target
 from modify.pictures import svg_url
-from modify.plan import Plan, Risk, make_plan
+from modify.plans.checks import check_words, is_no_op
+from modify.plans.patch import Patch, Payload, Sparse, Target
+from modify.plans.plan import Plan, Risk, make_plan
+from modify.values.constants import read_assets
 
 MAX_EARLIER_TURNS = 6
 MAX_SOURCE_CHARS = 60_000
@@ -32,7 +32,7 @@ class EarlierTurn(Record):
     result: TurnResult
 
 
-class Proposal(Sparse):
+class PlanReply(Sparse):
     """The model's reply. What it says of the mode or of confirming is not read."""
 
     category: Category
@@ -61,12 +61,12 @@ def plan_change(
     earlier: Sequence[EarlierTurn] = (),
     asset_origins: Sequence[str] = (),
 ) -> Plan:
-    """Raises ChangeError for empty or over-long words. Any other trouble gives a plan that is `unclear`."""
+    """Turn words into a plan. Empty or over-long words raise ChangeError; any other trouble gives a question."""
     check_words(words)
     if models is None:
         return Plan.question(NO_MODEL)
     try:
-        proposal = models.ask_json("classify", plan_prompt(words, files, earlier, asset_origins), Proposal)
+        proposal = models.ask_json("classify", plan_prompt(words, files, earlier, asset_origins), PlanReply)
     except ModelError as error:
         return Plan.question(say("No plan could be made. {reason}", reason=error.message))
     # A model that proposes a value and asks about it too is in doubt.
@@ -81,13 +81,13 @@ def plan_change(
 
 
 def whole_request(words: str, earlier: Sequence[EarlierTurn]) -> str:
-    """An answer such as "the second" says nothing without the request and the question before it."""
+    """The words, and if they answer a question ("the second"), the request and the question before them."""
     if not earlier or earlier[-1].plan.change.category != "unclear":
         return words
     return f"{earlier[-1].words}\n{earlier[-1].plan.clarify}\n{words}"[-MAX_WORDS:]
 
 
-def proposed_change(proposal: Proposal, words: str, files: Files) -> Change:
+def proposed_change(proposal: PlanReply, words: str, files: Files) -> Change:
     payload = proposal.payload.model_copy(update={"intent": proposal.payload.intent.strip() or words})
     if proposal.category in ("big-change", "unclear"):
         return Change(category=proposal.category, intent=payload.intent)

@@ -16,8 +16,8 @@ from harness.project.files import Files
 from harness.project.validate import InvalidGame
 from harness.verdict import Record, Replay, RunName
 from modify.change import Edit
-from modify.edits import apply_edits
-from modify.literals import parts_of, same_shape, same_value
+from modify.values.edits import apply_edits
+from modify.values.literals import parts_of, same_shape, same_value
 
 MAX_MOVED = 5
 # Only the idle round may show a loss.
@@ -44,7 +44,7 @@ class Effect(Record):
 
 
 def measure_effects(judge: Judge, before: Files, edits: Sequence[Edit], bundle: str, replay: Replay) -> list[Effect]:
-    """Each edit is compared with the game that has all the others, so that one cannot take credit for another."""
+    """Replay the rounds without each edit in turn, but with the others, and say where play first differs."""
     rounds = Replay(seed=replay.seed, runs={run: replay.runs[run] for run in RUNS if run in replay.runs})
     without = {}
     for edit in edits:
