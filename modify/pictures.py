@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Sequence
-from xml.etree import ElementTree
+from xml.parsers import expat
 
 from PIL import Image
 
@@ -61,9 +61,17 @@ def data_url(media_type: str, content: bytes) -> str:
 
 
 def check_svg(name: str, content: bytes) -> None:
+    """With no tree, which would take fifty times the room of the text."""
+    parser, root = expat.ParserCreate(namespace_separator=" "), []
+
+    def note_root(tag: str, attributes: object) -> None:
+        root.append(tag)
+        parser.StartElementHandler = None
+
+    parser.StartElementHandler = note_root
     try:
-        is_svg = b"<!ENTITY" not in content and ElementTree.fromstring(content).tag == f"{{{SVG_NAMESPACE}}}svg"
-    except (ElementTree.ParseError, ValueError, LookupError):
+        is_svg = b"<!ENTITY" not in content and parser.Parse(content, True) and root == [f"{SVG_NAMESPACE} svg"]
+    except (expat.ExpatError, ValueError, LookupError):
         is_svg = False
     if not is_svg:
         raise ChangeError(say("{name} is not a well-formed SVG picture.", name=name))

@@ -27,10 +27,10 @@ def small_picture(content: bytes, side: int) -> Image.Image:
     with one_at_a_time:
         try:
             picture = Image.open(io.BytesIO(content), formats=FORMATS)
-            pixels, kind = picture.width * picture.height, str(picture.format)
+            pixels, longest, kind = picture.width * picture.height, max(picture.size), str(picture.format)
             if pixels > MAX_PIXELS:
                 raise TooManyPixels
-            if max(picture.size) > MAX_SIDE:
+            if longest > MAX_SIDE:
                 raise TooDemanding
             # An AVIF wraps a video frame, which may be larger than it says.
             if pixels <= SMALL_PIXELS and kind != "AVIF":
@@ -40,25 +40,27 @@ def small_picture(content: bytes, side: int) -> Image.Image:
         except (OSError, RuntimeError, SyntaxError, ValueError):  # The AVIF decoder raises RuntimeError.
             raise Unreadable from None
         del picture
-        return Image.open(io.BytesIO(run_confined(_shrink, content, kind, str(side))), formats=["PNG"])
+        return Image.open(io.BytesIO(run_confined(_shrink, content, kind, str(side), str(longest))), formats=["PNG"])
 
 
-def _shrink(content: bytes, kind: str, side: str) -> bytes:
+def _shrink(content: bytes, kind: str, side: str, longest: str) -> bytes:
     """Any failure counts as TooDemanding, since most decoders report a lack of memory as a broken file."""
     AvifImagePlugin.DEFAULT_MAX_THREADS = 1
     if kind in ("PNG", "WEBP"):
-        content = _streamed(content, int(side))
+        content = _streamed(content, kind, int(side), int(longest))
     picture = _decoded(Image.open(io.BytesIO(content)), int(side))
     picture.info.clear()
     picture.save(png := io.BytesIO(), "PNG", compress_level=0)
     return png.getvalue()
 
 
-def _streamed(content: bytes, side: int) -> bytes:
+def _streamed(content: bytes, kind: str, side: int, longest: int) -> bytes:
     """Pillow would hold all of a PNG, and a WebP four times over. libvips shrinks them as it reads."""
     import pyvips
 
-    small = pyvips.Image.thumbnail_buffer(content, side, size="down", option_string="fail_on=error")
+    scale = {"scale": min(1, 2 * side / longest)} if kind == "WEBP" else {}
+    picture = pyvips.Image.new_from_buffer(content, "", access="sequential", fail_on="error", **scale)
+    small = picture.thumbnail_image(side, size="down")
     return bytes(small.pngsave_buffer(compression=0, keep="icc"))
 
 

@@ -72,7 +72,18 @@ def daphne_command(address: str, port: int) -> list[str]:
     interface = address.replace(":", r"\:")
     # No access log: it would show the key in /worker/KEY/ and the token in an invitation.
     endpoint = f"tcp:port={port}:interface={interface}:backlog=1024"
-    return [*PYTHON, "studio.server.daphne", "--verbosity", "0", "--endpoint", endpoint, "studio.asgi:application"]
+    # Otherwise glibc keeps what each thread has freed, and every upload leaves the server larger.
+    thrifty = ["env", "MALLOC_ARENA_MAX=2", "MALLOC_MMAP_THRESHOLD_=1048576"]
+    return [
+        *thrifty,
+        *PYTHON,
+        "studio.server.daphne",
+        "--verbosity",
+        "0",
+        "--endpoint",
+        endpoint,
+        "studio.asgi:application",
+    ]
 
 
 def is_ready(host: str, port: int) -> bool:

@@ -3,6 +3,8 @@
 Left to itself it stores a body of any size before Django sees the request, and closes a socket to which we send 1 MB.
 """
 
+import asyncio
+import gc
 import json
 from typing import Any
 
@@ -12,6 +14,7 @@ from daphne import http_protocol, ws_protocol
 
 # Above the studio's limit of 8 MB, so that a page can refuse a file that is a little too large in its own words.
 MAX_BODY_BYTES = 16 * 1024 * 1024
+LARGE_BODY_BYTES = 1024 * 1024
 MESSAGE = "The body is larger than the limit of 8 MB."
 REFUSAL = json.dumps({"error": {"code": "too_large", "message": MESSAGE, "fields": []}}).encode()
 HEAD = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nConnection: close\r\nContent-Length: %d"
@@ -22,6 +25,16 @@ class CappedRequest(http_protocol.WebRequest):
 
     received_bytes = 0
     refused = False
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        # Twisted would parse an upload too, in memory and for nobody.
+        super().__init__(*arguments, **options | {"parsePOSTFormSubmission": False})
+
+    def finish(self) -> None:
+        super().finish()
+        if self.received_bytes > LARGE_BODY_BYTES:
+            # Django's request is in a cycle, and Python would not look for its body until much later.
+            asyncio.get_running_loop().call_later(0.05, gc.collect)
 
     def refuse_over_cap(self, size_bytes: int) -> None:
         if size_bytes > MAX_BODY_BYTES and not self.refused:
