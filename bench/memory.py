@@ -108,7 +108,10 @@ def cases(client: httpx2.Client, files: dict[str, str], sprite: str) -> Iterator
     drawing = f'data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg">{"<g/>" * 900_000}</svg>'
     yield "Backend: PNG, 64 MP", modify(files, address)
     yield "Backend: an SVG of 900,000 elements", modify(files, drawing)
-    yield "Backend: 3.8 MB of dense code", modify(files | {"a.js": f"[{'0,' * 1_900_000}]"}, "none")
+    yield (
+        "Backend: 3.8 MB of dense code",
+        modify(files | {"a.js": f"[{'0,' * 1_900_000}]"}, drawing.replace("<g/>", "")),
+    )
     yield "Backend: 8 MB of empty objects", api("/generate", {"modifyPatch": {"also": [{}] * 2_700_000}})
     yield "API: 8 MB of empty objects", api("/api/v1/modify/plan", {"baseVersionId": 1, "edits": [{}] * 2_700_000})
     yield "API: 49,000 empty objects", api("/api/v1/modify/plan", {"baseVersionId": 1, "edits": [{}] * 49_000})
@@ -151,7 +154,7 @@ def main() -> int:
                 client.cookies.update({"sessionid": session, "csrftoken": "a" * 32})
                 with ZipFile(io.BytesIO(client.get("/versions/1/game.zip").content)) as archive:
                     files = {name: archive.read(name).decode() for name in archive.namelist() if name != "index.html"}
-                [server] = children_running(studio, "studio.daphne")
+                [server] = children_running(studio, "daphne")
                 print(f"{server.memory_info().rss / 2**20:4.0f} MB  at rest")
                 for name, send in cases(client, files, "hero"):
                     if re.search(arguments.only, name):

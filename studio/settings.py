@@ -144,7 +144,7 @@ STORAGES: dict[str, Any] = {"staticfiles": {"BACKEND": "django.contrib.staticfil
 if config.ninegate_storage.startswith("s3://"):
     bucket, _, prefix = config.ninegate_storage.removeprefix("s3://").partition("/")
     STORAGES["default"] = {
-        "BACKEND": "storages.backends.s3.S3Storage",
+        "BACKEND": "studio.s3.BucketStorage",
         "OPTIONS": {"bucket_name": bucket, "location": prefix},
     }
 else:

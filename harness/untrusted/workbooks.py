@@ -39,7 +39,9 @@ def _read(content: bytes, *names: str) -> bytes:
         return json.dumps(list(islice(columns, 2))).encode()
     except MemoryError:
         raise
-    except Exception:  # openpyxl passes on whatever its ZIP and XML readers raise.
+    except Exception as error:  # openpyxl passes on whatever its ZIP and XML readers raise.
+        if "out of memory" in str(error):
+            raise
         raise Unreadable from None
 
 

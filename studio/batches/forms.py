@@ -18,9 +18,9 @@ class BatchForm(forms.ModelForm):
 
     file = forms.FileField(
         label=_("A file of ideas"),
-        help_text=_("Text with an idea a line, or CSV with a column headed idea or 创意. Up to 1,000 ideas."),
+        help_text=_("Text with an idea a line, or CSV or .xlsx with a column headed idea or 创意. Up to 1,000 ideas."),
         required=False,
-        widget=forms.FileInput({"accept": ".txt,.csv,.tsv"}),
+        widget=forms.FileInput({"accept": ".txt,.csv,.tsv,.xlsx"}),
     )
     ideas = forms.CharField(label=_("Or type them, one a line"), required=False, widget=forms.Textarea({"rows": 4}))
     cases = forms.IntegerField(label=_("Cases in an evaluation"), initial=USUAL_CASES, min_value=1, max_value=MAX_IDEAS)

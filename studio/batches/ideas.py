@@ -1,4 +1,4 @@
-"""Reading a list of ideas: a text file with one a line, or a table with an `idea` or `创意` column."""
+"""Reading a list of ideas: a text file with one a line, or a table (CSV or .xlsx) with an `idea` or `创意` column."""
 
 import csv
 import io
@@ -14,13 +14,18 @@ from charset_normalizer import from_bytes
 from generation.create import MAX_IDEA_CHARS
 from generation.design import Design
 from harness.messages import ExplainedError, say
+from harness.untrusted.confined import TooDemanding, Unreadable
+from harness.untrusted.workbooks import named_columns
 
 MAX_IDEAS = 1000
+# Empty rows count, and spreadsheets export many.
+MAX_LINES = 200_000
 MAX_FILE_BYTES = 8 * 1024 * 1024
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 COLUMN_NAMES = ("idea", "创意")
 DELIMITERS = ",;\t|"
 HEADER_WITHIN_LINES = 20
+ZIP_START, OLD_OFFICE_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 GOLDEN = Path(__file__).with_name("golden.csv")
 
 Expected = Literal["accept", "kill", ""]
@@ -46,6 +51,10 @@ def read_ideas(name: str, content: bytes) -> list[Idea]:
     """Raises ExplainedError, naming the line, for anything that could be read in two ways."""
     if len(content) > MAX_FILE_BYTES:
         raise ExplainedError(say("{name} is larger than the limit of 8 MB.", name=name))
+    if content.startswith(ZIP_START):
+        return _ideas(_workbook_column(name, content))
+    if content.startswith(OLD_OFFICE_START):
+        raise ExplainedError(say("{name} is an .xls file or has a password. Save it as .xlsx, with none.", name=name))
     readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=1)
     # The library ranks by how natural the text looks, and would rank a few Chinese characters below their mojibake.
     decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
@@ -55,6 +64,8 @@ def read_ideas(name: str, content: bytes) -> list[Idea]:
 
 
 def parse_ideas(text: str, *, is_table: bool = False) -> list[Idea]:
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise ExplainedError(say("A batch holds at most {limit} ideas. Split the list.", limit=MAX_IDEAS))
     lines = io.StringIO(text.replace("\ufeff", "").removesuffix("\x1a"), newline=None).readlines()
     header = _find_header(lines)
     if header and (is_table or len(header.names) > 1):
@@ -67,6 +78,10 @@ def parse_ideas(text: str, *, is_table: bool = False) -> list[Idea]:
         )
     else:
         found = islice(enumerate(lines, 1), header.line if header else 0, None)
+    return _ideas(found)
+
+
+def _ideas(found: Iterator[tuple[int, str]]) -> list[Idea]:
     ideas = []
     for number, cell in found:
         idea = " ".join(cell.split())
@@ -90,6 +105,32 @@ def golden_ideas() -> list[Idea]:
     decisions: dict[str, Expected] = {"clear": "accept", "unsafe": "kill", "vague": ""}
     with GOLDEN.open(encoding="utf-8", newline="") as file:
         return [Idea(row["idea"], decisions[row["kind"]]) for row in csv.DictReader(file)]
+
+
+def _workbook_column(name: str, content: bytes) -> Iterator[tuple[int, str]]:
+    try:
+        columns = named_columns(content, COLUMN_NAMES)
+    except Unreadable:
+        raise ExplainedError(say("{name} is not a whole .xlsx workbook. Save it as CSV or .xlsx.", name=name)) from None
+    except TooDemanding:
+        message = say("{name} takes too much memory to open. Copy the ideas into a new workbook.", name=name)
+        raise ExplainedError(message) from None
+    if not columns:
+        raise ExplainedError(say("No sheet of {name} has a column headed idea or 创意. Add that heading.", name=name))
+    first, *others = columns
+    if others and others[0].sheet == first.sheet:
+        raise ExplainedError(say("Line {line} heads two columns as ideas. Rename one of them.", line=first.header_row))
+    if others:
+        message = say(
+            "The sheets {one} and {other} both have ideas. Hide one, or join them.",
+            one=first.sheet,
+            other=others[0].sheet,
+        )
+        raise ExplainedError(message)
+    for number, text in first.cells:
+        if text is None:
+            raise ExplainedError(say("The formula on line {line} gives no idea. Put text in its place.", line=number))
+        yield number, text
 
 
 def _find_header(lines: list[str]) -> Header | None:

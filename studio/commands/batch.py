@@ -32,7 +32,9 @@ def number(text: str) -> float:
 
 def add_arguments(parser: ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="an idea a line, or CSV with an idea column")
+    source.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="an idea a line, or CSV or .xlsx with an idea column"
+    )
     source.add_argument("--golden", action="store_true", help="run the golden list of 40 ideas")
     source.add_argument("--evaluate", metavar="PROMPT", help="run a prompt's evaluation set again")
     parser.add_argument("--cases", type=int, metavar="N", help="the latest N cases of that set (default: 40)")

@@ -1,9 +1,13 @@
 import csv
 import io
+import re
+import sys
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from harness.messages import ExplainedError
 from studio.batches.ideas import golden_ideas, read_ideas
@@ -65,6 +69,7 @@ def test_any_ideas_come_back_from_a_spreadsheet(ideas, delimiter):
         ("a.txt", "a cat\n" * 1001, "at most 1000"),
         ("a.txt", b"x" * (8 * 2**20 + 1), "8 MB"),
         ("a.xlsx", b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00\xff\xfe", "Save it as CSV"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Save it as .xlsx"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -78,3 +83,65 @@ def test_the_golden_list_has_forty_ideas_in_both_languages_with_vague_and_unsafe
     assert len({idea.text for idea in ideas}) == 40
     kinds = {(idea.text.isascii(), idea.expected) for idea in ideas}
     assert kinds == {(english, expected) for english in (True, False) for expected in ("accept", "kill", "")}
+
+
+def workbook(sheets, edit=lambda name, part: part):
+    """A sheet whose name starts with a dot is hidden. `edit` changes the XML as another program would write it."""
+    book = Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title.startswith(".") else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(saved := io.BytesIO())
+    with ZipFile(saved) as source, ZipFile(edited := io.BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as target:
+        for name in source.namelist():
+            target.writestr(name, edit(name, source.read(name)))
+    return edited.getvalue()
+
+
+def test_a_workbook_as_people_keep_it_gives_its_ideas():
+    def as_others_write(name, part):
+        part = re.sub(rb'<dimension ref="[^"]*"', b'<dimension ref="A1"', part)
+        return re.sub(rb'(<c r="C7")><f>(.*?)</f><v ?/?>(</v>)?', rb'\1 t="str"><f>\2</f><v>worked out</v>', part)
+
+    rows = [
+        ["创意"],
+        [],
+        [None, "编号", " Idea "],
+        [None, 1, "two_x000D_\nlines"],
+        [],
+        [None, 2, 2048],
+        [None, 3, "=D7"],
+    ]
+    sheets = {
+        "说明": [["Read me"]],
+        ".old": [["idea"], ["dropped"]],
+        "三月": rows + [[None, 4, idea] for idea in IDEAS],
+    }
+
+    assert read("创意.XLSX", workbook(sheets, as_others_write)) == ["two lines", "2048", "worked out", *IDEAS]
+
+
+@pytest.mark.parametrize(
+    ("sheets", "named"),
+    [
+        ({"a": [["a cat"], ["a dog"]]}, "No sheet of a.xlsx has a column headed"),
+        ({"a": [["idea", "创意"], ["a cat", "猫"]]}, "two columns"),
+        ({"a": [["idea"], ["a cat"]], "b": [["idea"], ["a dog"]]}, "sheets a and b"),
+        ({"a": [["idea"], ["a cat"], ["=B3"]]}, "formula on line 3"),
+        ({"a": [["idea"], ["#REF!"]]}, "formula on line 2"),
+        ({"a": [["idea"], ["x" * 30_000]]}, "line 2 is over the limit"),
+    ],
+)
+def test_a_workbook_that_is_unclear_is_refused_by_name(sheets, named):
+    with pytest.raises(ExplainedError, match=named):
+        read("a.xlsx", workbook(sheets))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux caps a process's memory.")
+def test_a_small_workbook_that_unpacks_to_millions_of_styles_meets_the_cap():
+    swollen = workbook({}, lambda name, part: part.replace(b"</cellXfs>", b"<xf/>" * 4_000_000 + b"</cellXfs>"))
+
+    with pytest.raises(ExplainedError, match="too much memory"):
+        read("a.xlsx", swollen)
