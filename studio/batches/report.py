@@ -113,7 +113,7 @@ class BatchReport:
             "batch": batch.pk,
             "status": batch.status,
             "reason": batch.reason or None,
-            "message": str(batch.message or ""),
+            "message": str(batch.message or (say("The batch has finished.") if batch.ended_at else "")),
             **self.summary.model_dump(mode="json"),
             "durationMs": batch.duration_ms,
             "models": self.models,
