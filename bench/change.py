@@ -49,7 +49,7 @@ def time_change(base: Any, edit: Edit) -> tuple[float, float]:
     from studio.judging import shared_judge
 
     creator = base.game.owner
-    turn = planning.propose_edits(creator=creator, base=base, edits=[edit])
+    turn = planning.propose_edits(creator=creator, base=base, edits=[edit], branches=True)
     began = time.time()
     job = services.confirm(creator=creator, turn=turn, confirmed=True)
     while not job.ended:

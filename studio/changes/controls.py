@@ -59,6 +59,10 @@ class Control:
         return self.knob.choices.get(str(self.knob.value)) or as_text(self.knob.value)
 
     @property
+    def new_text(self) -> str:
+        return self.knob.choices.get(self.text, self.text)
+
+    @property
     def choices(self) -> list[tuple[str, str]]:
         return list(self.knob.choices.items())
 

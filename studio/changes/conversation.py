@@ -80,7 +80,8 @@ def chat_cards(game: Game) -> list[Card]:
     others = game.versions.filter(number__gt=1, job__turn=None).annotate(placement=F("job__placement"))
     others = others.exclude(pk__in=[each.pk for each in made.values()]).defer("design", "details")
     found += [Card(version.created_at, version=version) for version in others.order_by("-number")[:MAX_CARDS]]
-    return sorted(found, key=lambda card: card.at)[-MAX_CARDS:]
+    # A question waits at the end, where it is seen.
+    return sorted(found, key=lambda card: (card.has_collided, card.at))[-MAX_CARDS:]
 
 
 def ancestors_of_head(game: Game) -> set[int]:

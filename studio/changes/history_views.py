@@ -36,8 +36,8 @@ def compare(request: CreatorRequest, game_id: int) -> HttpResponse:
     """`a` and `b` are version numbers. By default `b` is the head, and `a` is what `b` was made from."""
     game = own_game(request, game_id)
     new = chosen_version(game, request.GET.get("b"), game.head_id)
-    # A remix's first version descends from another game's.
-    old = chosen_version(game, request.GET.get("a"), new.base_version_id if new.number > 1 else new.pk)
+    # A remix's first version descends from another game's, and a creation that was run again from none.
+    old = chosen_version(game, request.GET.get("a"), (new.number > 1 and new.base_version_id) or new.pk)
     old_files, new_files = old.files, new.files
     context = {
         "game": game,

@@ -39,6 +39,8 @@ def test_changes_queue_behind_a_running_job_and_a_collision_asks(studio_model, p
     older = page.context.new_page()
     for tab in page, older:
         tab.goto(reverse("web:game", args=[base.game_id]))
+    editor = page.context.new_page()
+    editor.goto(reverse("web:edit", args=[base.pk]) + "#core.js")
 
     ask(page, "a combo")
     page.get_by_role("button", name="Confirm").click()
@@ -61,9 +63,13 @@ def test_changes_queue_behind_a_running_job_and_a_collision_asks(studio_model, p
     older.get_by_role("button", name="Apply mine anyway").click()
     expect(older.locator("[data-version]")).to_have_text("v4")
     expect(older.locator(".result").last.locator(".value")).to_contain_text(["60", "50"])
-    assert Version.objects.get(number=4).files == apply_edits(GEMS, [Edit(id="GEM_SIZE", value=50)]) | {
-        "game-logic.js": COMBO_LOGIC
-    }
+    page.close(), older.close()
+
+    editor.get_by_label("core.js").fill(GEMS["core.js"].replace("= 10;", "= 20;"))
+    editor.get_by_role("button", name="Check and save").click()
+    expect(editor.locator("[data-version]")).to_have_text("v5")
+    values = [Edit(id="GEM_SIZE", value=50), Edit(id="GEM_POINTS", value=20)]
+    assert Version.objects.get(number=5).files == apply_edits(GEMS, values) | {"game-logic.js": COMBO_LOGIC}
 
 
 def test_typed_words_and_values_outlive_whatever_happens(studio_model, page, creator, base):
