@@ -1,4 +1,5 @@
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from generation.state import Request
 from studio.changes.planning import propose
-from studio.erasure import erase_deleted_games
+from studio.erasure import erase_forever
 from studio.gallery.publishing import approve
 from studio.games.blobs import Blob, decode
 from studio.games.models import Build, Game
@@ -22,15 +23,16 @@ from tests.support.changes import value_plan
 from tests.support.model import refusal
 from tests.support.publishing import reviewed
 from tests.support.replies import CLEAN, fill_reply, starter_route
-from tests.support.storage import assert_same_evidence, clean_up, stored_files
+from tests.support.storage import age_the_stamps, assert_same_evidence, stored_files
 
 
 def later():
+    """Two rounds of a worker's loop, each long after the last."""
     long_ago = timezone.now() - timedelta(hours=1)
     Game.objects.exclude(deleted_at=None).update(deleted_at=long_ago)
     Job.objects.exclude(finished_at=None).update(finished_at=long_ago)
-    erase_deleted_games()
-    clean_up()
+    stop = iter([False, False, True])
+    erase_forever(SimpleNamespace(wait=lambda seconds: age_the_stamps() or next(stop)))
 
 
 def tables_holding(word):

@@ -16,7 +16,9 @@ from types import SimpleNamespace
 
 import httpx2
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
+from harness.browser.chromium import find_browser
 from tests.support.batches import batch_script
 from tests.support.callers import backend_environment
 from tests.support.model import ScriptedModel
@@ -94,7 +96,9 @@ def studio(request, tmp_path_factory):
 
         api = client("/api/v1", headers={"Authorization": f"Bearer {seen['key']}"})
         people = {name: signed_in(name) for name in ("creator", "admin")}
-        yield SimpleNamespace(folder=folder, seen=seen, model=model, receiver=receiver, api=api, **people)
+        yield SimpleNamespace(
+            folder=folder, bucket=bucket, seen=seen, model=model, receiver=receiver, api=api, **people
+        )
 
 
 def kept(answer, then):
@@ -147,6 +151,22 @@ def check_the_pages_open(studio):
         assert {path: status for path in set(paths) if (status := person.get(path).status_code) != 200} == {}
 
 
+def check_a_replay_plays(studio):
+    """The bundle has the release's host in it, and the viewer around it is today's."""
+    version = studio.seen["photo"]
+    frames = studio.api.get(f"/versions/{version}/evidence/replay.json").json()["runs"]["bot"]["frames"]
+    with sync_playwright() as playwright:
+        page, errors = playwright.chromium.launch(executable_path=find_browser()).new_page(), []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.set_content(studio.creator.get(f"/versions/{version}/replay/viewer/").text)
+        pictures = set()
+        for frame in (0, frames // 2, frames):
+            page.get_by_label("Frame").fill(str(frame))
+            expect(page.locator("#readout")).to_contain_text(f"/ {frames}")
+            pictures.add(page.locator("canvas").screenshot())
+    assert (len(pictures), errors) == (3, [])
+
+
 def check_the_work_goes_on(studio):
     seen, api = studio.seen, studio.api
     for job_id in seen["unfinished"]:
@@ -190,3 +210,5 @@ def test_a_released_data_directory_opens_and_goes_on(studio):
     check_the_api_answers_as_before(studio)
     check_the_pages_open(studio)
     check_the_work_goes_on(studio)
+    if studio.bucket is None:
+        check_a_replay_plays(studio)
