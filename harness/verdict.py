@@ -20,19 +20,23 @@ GATE_NAMES = {
     "I": say("control"),
 }
 Stage = Literal["validate", "build", "play"]
-RunName = Literal["bot", "idle", "random", "control", "touch", "clock"]
-RUN_NAMES: dict[RunName, Message] = {
+# A kind of run, and after a hyphen what tells it from the others of its kind: "bot", "bot-3", "rule-2-1".
+RunName = str
+RUN_NAMES = {
     "bot": say("the bot's round"),
     "idle": say("the idle round"),
+    "rounds": say("five rounds in a row"),
     "random": say("random taps and keys"),
     "control": say("the control check"),
+    "mouse": say("the run by mouse and keys"),
     "touch": say("the run by touch"),
     "clock": say("the run on the real clock"),
 }
 SHOTS = ("first-paint.png", "mid-play.png", "after-play.png")
 
 View = dict[str, Any]
-# [frame, "move" | "press" | "release", x, y] or [frame, "keyDown" | "keyUp", code]; sent after `frame` frames had run.
+# [frame, "move" | "press" | "release", x, y], [frame, "keyDown" | "keyUp", code] or [frame, "reload"]. Each was sent
+# after `frame` frames had run.
 Input = list[Any]
 
 
@@ -42,16 +46,49 @@ class Record(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, serialize_by_alias=True)
 
 
-class Gate(Record):
-    status: Literal["pass", "fail", "skip"]
+class Finding(Record):
+    """What was seen, and at which frame of which run of the replay."""
+
     message: Message
     run: RunName | None = None
     frame: int | None = None
+    inherited: bool = Field(False, description="A fault that the change's base has too. It does not stop a pass.")
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def detail(self) -> str:
         return str(self.message)
+
+
+class Gate(Finding):
+    status: Literal["pass", "fail", "skip"]
+
+
+class Rule(Finding):
+    """One rule of rules.test.js, on the seed that decided its status."""
+
+    says: str
+    status: Literal["proved", "broken", "faulty", "unreached"]
+    seed: int
+    feedback: str = Field("", description="What whoever mends the game, or the rule, is told.")
+
+    @property
+    def failed(self) -> bool:
+        return self.status in ("broken", "faulty") and not self.inherited
+
+
+class Wins(Record):
+    """The bot's first rounds, one a seed. A round whose view has no `won` is neither won nor lost."""
+
+    played: int = 0
+    won: int = 0
+    lost: int = 0
+
+
+class UnusedFunction(Record):
+    file: str
+    line: int
+    code: str
 
 
 class Round(Record):
@@ -78,30 +115,48 @@ class Verdict(Record):
     passed: bool = Field(alias="pass")
     stage: Stage
     gates: dict[str, Gate]
+    rules: list[Rule] = []
     problems: list[Message] = Field([], description="Why validation or the build failed.")
     feedback: str = Field("", description="What a repair is told.")
+    explanation: list[Message] = Field([], description="The lines of `feedback`, so that they can be translated.")
     round_ms: int = 0
+    played_ms: int = Field(0, description="The game time of everything that was played.")
     wall_ms: int = 0
     seed: int
     checksum: str = Field("", description="SHA-256 of the bundle that was played.")
     bot: Round | None = None
     idle: Round | None = None
+    wins: Wins = Wins()
+    never_ran: list[UnusedFunction] = Field([], description="Advice: the game's functions that no run reached.")
+    runs_left_out: int = Field(0, description="Further seeds that were not played, as the game is slow or hung.")
+    views: list[View] = Field([], description="Up to five, spread over the bot's round, with long lists cut.")
     events: list[HostEvent] = []
     texts: list[str] = Field([], description="The distinct texts that the game drew, up to 200.")
     log: list[str] = Field([], description="The bot's round in a few lines.")
 
     @property
     def failed_gates(self) -> list[str]:
-        return [letter for letter, gate in self.gates.items() if gate.status == "fail"]
+        return [letter for letter, gate in self.gates.items() if gate.status == "fail" and not gate.inherited]
+
+    @property
+    def failed_rules(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.failed]
 
 
 class Recording(Record):
     frames: int
     inputs: list[Input]
+    seed: int | None = Field(None, description="Null for the replay's own.")
+    says: str | None = Field(None, description="The rule that played this.")
+    moment: int | None = Field(None, description="The frame at which that rule was decided.")
+
+    def title(self, name: RunName) -> Message:
+        kind = RUN_NAMES.get(name.partition("-")[0]) or say("the rule “{says}”", says=self.says or "")
+        return kind if self.seed is None or self.says else say("{run}, on seed {seed}", run=kind, seed=self.seed)
 
 
 class Replay(Record):
-    """The content of replay.json: enough to play every run again."""
+    """The content of replay.json: enough to play again the first seed's runs, each rule, and every run that failed."""
 
     seed: int
     runs: dict[RunName, Recording]

@@ -22,6 +22,11 @@ BLANK_PAGE = (
 # In JSON text: NUL, and half of an emoji. JavaScript can hold them, but no file or database can.
 UNSTORABLE = re.compile(r"\\u(?:0000|d[89a-f][0-9a-f]{2})")
 # Without AudioContext the host is silent, and the browser starts no audio service.
+PULSE = "ninegatePulse"  # A function of the page's, by which a long call shows that it is alive.
+NEW_FRAME = "document.body.appendChild(Object.assign(document.createElement('iframe'),{hidden:true})).contentDocument"
+# Takes each frame out of the page. Its realm goes on working, but has no parent, no network and no way to navigate.
+TAKE_REALMS = """Object.fromEntries([...document.querySelectorAll('iframe')].map((frame) => {
+const { named } = frame.contentDocument; frame.remove(); return named; }))"""
 PRELUDE = f"{NO_WEBRTC}delete window.AudioContext;"
 
 
@@ -29,6 +34,9 @@ def discard(task: asyncio.Task[Any]) -> None:
     """Cancel a task whose end, whatever it is, is of no more interest."""
     task.cancel()
     task.add_done_callback(lambda _: task.cancelled() or task.exception())
+
+
+StopKind = Literal["hang", "slow", "slow rule", "crash", "dialog", "navigation", "error"]
 
 
 class Screen(NamedTuple):
@@ -40,10 +48,13 @@ class Screen(NamedTuple):
 class PageStopped(Exception):
     """The page can go no further, by the doing of the code in it."""
 
-    def __init__(
-        self, kind: Literal["hang", "crash", "dialog", "navigation", "error"], text: str = "", stack: str = ""
-    ):
+    def __init__(self, kind: StopKind, text: str = "", stack: str = "") -> None:
         self.kind, self.text, self.stack = kind, text, stack
+
+
+def realm_code(name: str, expression: str) -> str:
+    """What `Tab.open_realm` runs. The expression's value is kept under `name`, for TAKE_REALMS."""
+    return f"function(){{'use strict';this.named=['{name}',{expression}]}}"
 
 
 class Tab:
@@ -54,7 +65,9 @@ class Tab:
         self._scripts: dict[str, str] = {}
         self._awaited: asyncio.Future[Reply] | None = None
         self._awaited_since = 0.0
+        self._opening_realm = False
         self.stopped: Exception | None = None
+        self.pulse, self.pulsed = "", asyncio.Event()  # The last one.
         self._screen: Screen | None = None
         self._blank: asyncio.Task[None] | None = None
         browser.connection.listeners[session] = self._on_event
@@ -86,6 +99,7 @@ class Tab:
         await self._wait(loaded)
         await self.call_all(
             ("Page.setDocumentContent", {"frameId": self._target, "html": BLANK_PAGE}),
+            ("Runtime.addBinding", {"name": PULSE}),
             ("Runtime.evaluate", {"expression": PRELUDE}),
         )
 
@@ -129,15 +143,29 @@ class Tab:
             await self.call("Runtime.evaluate", expression=code, awaitPromise=True, allowUnsafeEvalBlockedByCSP=False)
         )
 
-    async def invoke_for_object(self, target: Reply, method: str, *arguments: object) -> Reply:
+    async def open_realm(self, name: str, code: str) -> None:
+        """Run `realm_code` as the script `name`, in a new frame. The page must then evaluate TAKE_REALMS."""
+        self._opening_realm = True
+        document = await self.call("DOM.describeNode", objectId=(await self.evaluate(NEW_FRAME))["objectId"])
+        self._opening_realm = False
+        # Only an object that is looked up by its node belongs to the frame's own realm.
+        inside = (await self.call("DOM.resolveNode", backendNodeId=document["node"]["backendNodeId"]))["object"]
+        await self.call_on(inside, f"{code}\n//# sourceURL={name}\n")
+
+    async def call_on(self, target: Reply, function: str, *arguments: object, wait: bool = False) -> Reply:
+        """Run a function with a remote object as `this`, and return the remote object of its value."""
         reply = await self.call(
             "Runtime.callFunctionOn",
             objectId=target["objectId"],
-            functionDeclaration=f"function(a,b,c,d){{'use strict';return this.{method}(a,b,c,d)}}",
+            functionDeclaration=function,
             arguments=[{"value": argument} for argument in arguments],
-            awaitPromise=method == "ready",
+            awaitPromise=wait,
         )
         return _value(reply)
+
+    async def invoke_for_object(self, target: Reply, method: str, *arguments: object) -> Reply:
+        function = f"function(a,b){{'use strict';return this.{method}(a,b)}}"
+        return await self.call_on(target, function, *arguments, wait=method == "ready")
 
     async def invoke(self, target: Reply, method: str, *arguments: object) -> Any:
         """Call a method of a remote object that returns a string or nothing."""
@@ -148,8 +176,8 @@ class Tab:
         return json.loads(UNSTORABLE.sub(r"\\ufffd", await self.invoke(target, method, *arguments)))
 
     async def cpu_seconds(self) -> float:
-        """The processor time of the page's main thread, which a busy machine does not add to."""
-        metrics = (await self.call("Performance.getMetrics"))["metrics"]
+        """The processor time of the page's main thread, which load does not add to. It answers during a call too."""
+        metrics = (await (await self._browser.connection.send("Performance.getMetrics", {}, self._session)))["metrics"]
         return float(next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime"))
 
     async def watch_for_hangs(self) -> None:
@@ -161,25 +189,28 @@ class Tab:
             if not awaited or silence < 0.25:
                 continue
             cpu = await self._browser.cpu_seconds()
-            if watched is not awaited:
-                watched, cpu_before = awaited, cpu
+            if watched != self._awaited_since:
+                watched, cpu_before = self._awaited_since, cpu
             elif awaited.done():
                 continue
             elif any(silence > seconds and cpu - cpu_before > used for seconds, used in HANG_LIMITS):
-                self._stop(PageStopped("hang"))
+                self.stop(PageStopped("hang"))
             elif silence > SILENCE_SECONDS:
-                self._stop(BrowserLost("a page stopped answering"))
+                self.stop(BrowserLost("a page stopped answering"))
+
+    async def interrupt(self) -> None:
+        """End the script that is running, so that the page can be asked again."""
+        self.stopped = None
+        await self.call("Runtime.terminateExecution")
 
     async def find_hang(self, repeat: Callable[[], Coroutine[Any, Any, object]]) -> str:
-        """Break out of a hang, bring it about again under the debugger, and return its stack, or "" if that fails.
+        """Bring a hang about again under the debugger, and return its stack, or "" if that fails.
 
         The debugger is off otherwise, because it doubles the cost of every call.
         """
-        self.stopped = None
         repeating = None
         try:
             async with asyncio.timeout(FIND_HANG_SECONDS):
-                await self.call("Runtime.terminateExecution")
                 await self.call("Debugger.enable")
                 repeating = asyncio.create_task(repeat())
                 while self._silence() < 0.4 and not repeating.done():
@@ -190,6 +221,7 @@ class Tab:
         except (TimeoutError, PageStopped, BrowserLost):
             return ""
         finally:
+            self.stop(PageStopped("hang"))  # The page is left paused.
             if repeating:
                 discard(repeating)
         return "\n".join(
@@ -207,19 +239,22 @@ class Tab:
     def _on_event(self, event: str, params: Reply) -> None:
         if (expected := self._events.pop(event, None)) and not expected.done():
             expected.set_result(params)
+        elif event == "Runtime.bindingCalled":
+            self.pulse, self._awaited_since = params["payload"], self._loop.time()
+            self.pulsed.set()
         elif event == "Debugger.scriptParsed":
             if params["url"]:
                 self._scripts[params["scriptId"]] = params["url"]
         elif event == CLOSED:
-            self._stop(BrowserLost("the browser closed its connection"))
+            self.stop(BrowserLost("the browser closed its connection"))
         elif event == "Inspector.targetCrashed":
-            self._stop(PageStopped("crash"))
+            self.stop(PageStopped("crash"))
         elif event == "Page.javascriptDialogOpening":
-            self._stop(PageStopped("dialog"))
-        elif event in ("Page.frameRequestedNavigation", "Page.windowOpen"):
-            self._stop(PageStopped("navigation", params["url"][:200]))
+            self.stop(PageStopped("dialog"))
+        elif event in ("Page.frameRequestedNavigation", "Page.windowOpen") and not self._opening_realm:
+            self.stop(PageStopped("navigation", params["url"][:200]))
 
-    def _stop(self, reason: Exception) -> None:
+    def stop(self, reason: Exception) -> None:
         self.stopped = self.stopped or reason
         if self._awaited:
             self._awaited.cancel()

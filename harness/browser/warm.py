@@ -48,9 +48,11 @@ class Session:
         except BaseException:
             self.spoilt = True
             raise
-        self.spoilt |= tab.stopped is not None
-        tab.wipe()
-        idle.append(tab)
+        if tab.stopped:
+            self.spoilt = True
+        else:
+            tab.wipe()
+            idle.append(tab)
 
 
 class Browser:

@@ -1,5 +1,6 @@
 // Plays a replay in the page, with controls. The page gives it `replay`, and the elements that it names below.
 const FRAME_MS = 1000 / 60;
+const LEAD_FRAMES = 180; // A rule's run opens this long before the moment that decided it.
 
 export async function showReplay(bundle, replay) {
   const [runs, toggle, speed, position, readout] = ['run', 'toggle', 'speed', 'position', 'readout'].map((id) => document.getElementById(id));
@@ -19,7 +20,7 @@ export async function showReplay(bundle, replay) {
   function rewind() {
     failure.hidden = true;
     still.remove();
-    controls.restart({ seed: replay.seed, inputs: run.inputs });
+    controls.restart({ seed: run.seed ?? replay.seed, inputs: run.inputs });
     frame = 0;
   }
 
@@ -44,7 +45,7 @@ export async function showReplay(bundle, replay) {
     run = replay.runs[runs.value];
     position.max = run.frames;
     rewind();
-    seek(at || 1);
+    seek(at || (run.moment ?? 0) - LEAD_FRAMES);
     setPlaying(!at);
   }
 

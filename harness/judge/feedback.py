@@ -1,20 +1,23 @@
-"""Words a failed verdict so that whoever reads it, person or model, can mend the game."""
+"""Words a failure so that whoever reads it, person or model, can mend the game or the rule."""
 
-from collections.abc import Callable
+import json
 
-from harness.judge.gates import Runs, brief
-from harness.play.observations import Observations, follow, to_ms
-from harness.play.rounds import TAP_FRAME
-from harness.project.files import Files
-from harness.project.spec import PlaySpec
+from harness.judge.faults import word_fault
+from harness.judge.gates import brief
+from harness.messages import Message, say
+from harness.play.observations import TAP_FRAME, Fault, Miss, Run, Sample, follow, to_ms
+from harness.play.stage import Playable
+from harness.project.build import GAME_ENTRY, guest_entry
+from harness.project.files import BOT_FILE, RULES_FILE, Files
+from harness.project.sourcemap import GAME_URL, SourceMap
 from harness.project.validate import source_line
-from harness.verdict import GATE_NAMES, RUN_NAMES, Gate, View
-
-Locate = Callable[[str], list[tuple[str, int]]]
+from harness.verdict import GATE_NAMES, Gate, Rule, View
 
 LAST_INPUTS = 6
 VIEW_CHARACTERS = 900
 LOG_LINES = 8
+SAMPLE_VIEWS = 5
+SAMPLE_VIEW_CHARACTERS = 4000
 
 
 def _short(value: object) -> object:
@@ -26,60 +29,111 @@ def _short(value: object) -> object:
     return round(value, 1) if isinstance(value, float) else value
 
 
-def _view_text(view: View, limit: int = VIEW_CHARACTERS) -> str:
-    return brief(_short(view), limit)
+def _view_text(view: View | str, limit: int = VIEW_CHARACTERS) -> str:
+    return brief(_short(json.loads(view) if isinstance(view, str) else view), limit)
 
 
-def _view_at(seen: Observations, frame: int) -> View:
-    if seen.round and frame == seen.end_frame:
-        return seen.round.view
-    sampled = (
-        sample.view for sample in (*seen.samples, *seen.close_samples, *seen.paired_samples) if sample.frame == frame
-    )
-    return next(sampled, None) or seen.views_at_misses.get(frame) or seen.view
+def _view_at(run: Run, frame: int) -> View | str:
+    if run.round and frame == run.end_frame:
+        return run.round.view
+    noted: list[Sample | Miss] = [*run.samples, *run.close_samples, *run.paired_samples, *run.misses]
+    return next((each.view for each in noted if each.frame == frame and each.view), run.last_view)
 
 
-def _explain(letter: str, gate: Gate, seen: Observations, files: Files, locate: Locate) -> list[str]:
-    frame = gate.frame or 0
-    lines = [f"Gate {letter} ({GATE_NAMES[letter]}) failed: {gate.detail}"]
-    fault = seen.fault if seen.fault and seen.fault.gate == letter else None
-    if fault and fault.stack:
-        lines += [f"  at {name}:{line}: {source_line(files, name, line)}" for name, line in locate(fault.stack)[:4]]
+def _moment(run: Run, frame: int, before: str | None, view: View | str, after: str | None = None) -> list[Message]:
     if not frame:
-        return lines
-    lines.append(f"  In {RUN_NAMES[seen.name]}, frame {frame} ({to_ms(frame) / 1000:.1f} s).")
-    recent = [given for given in seen.inputs if given[0] <= frame][-LAST_INPUTS:]
-    inputs = "; ".join(f"frame {at} {' '.join(map(str, rest))}" for at, *rest in recent)
-    lines.append(f"  Last inputs: {inputs or 'none'}")
-    if fault and seen.view_before and seen.view_before != seen.view:
-        lines.append(f"  View shortly before: {_view_text(seen.view_before)}")
-    lines.append(f"  View: {_view_text(_view_at(seen, frame))}")
-    return lines
-
-
-def _idle_driver_hint(spec: PlaySpec, bot: Observations) -> list[str]:
-    if not (spec.driver and bot.round) or any(TAP_FRAME + 2 < given[0] < bot.end_frame for given in bot.inputs):
         return []
-    paths = [path for name, path in spec.driver if name.endswith("_path") and path]
-    found = "".join(f" At the end {path} was {brief(follow(bot.round.view, path))}." for path in paths)
-    return [f"The {spec.driver.type} driver never acted: it found nothing to use, or the view stayed busy.{found}"]
+    recent = [given for given in run.inputs if given[0] <= frame][-LAST_INPUTS:]
+    inputs = "; ".join(f"frame {at} {' '.join(map(str, rest))}" for at, *rest in recent)
+    title, seconds = run.recording(run.seed).title(run.name), round(to_ms(frame) / 1000, 1)
+    lines = [
+        say(
+            "In {run}, on seed {seed}, frame {frame} ({seconds} s).",
+            run=title,
+            seed=run.seed,
+            frame=frame,
+            seconds=seconds,
+        ),
+        say("Last inputs: {inputs}", inputs=inputs or say("none")),
+        before and before != view and say("View shortly before: {view}", view=_view_text(before)),
+        say("View: {view}", view=_view_text(view)),
+        after and say("View half a second later: {view}", view=_view_text(after)),
+    ]
+    return [line for line in lines if line]
 
 
-def explain_gates(gates: dict[str, Gate], runs: Runs, spec: PlaySpec, files: Files, locate: Locate) -> str:
-    lines = []
-    for letter, gate in gates.items():
-        if gate.status == "fail" and gate.run:
-            lines += _explain(letter, gate, runs[gate.run], files, locate)
-    return "\n".join(lines + _idle_driver_hint(spec, runs["bot"])) if lines else ""
+def as_text(explanations: list[list[Message]]) -> str:
+    """Each explanation's first line is its heading."""
+    return "\n".join("\n  ".join(map(str, lines)) for lines in explanations)
 
 
-def play_log(bot: Observations) -> list[str]:
-    """The bot's round in a few lines."""
+class Explainer:
+    def __init__(self, files: Files, game: Playable) -> None:
+        self.files, self.game = files, game
+        self.maps = {name: SourceMap(files, guest_entry(name), code, name) for name, code in game.guests.items()}
+        self.maps[GAME_URL] = SourceMap(files, GAME_ENTRY, game.bundle, GAME_URL)
+
+    def places(self, script: str, stack: str) -> list[Message]:
+        return [
+            say("at {file}:{line}: {code}", file=name, line=line, code=source_line(self.files, name, line))
+            for name, line in (self.maps[script].locate(stack)[:4] if stack else [])
+        ]
+
+    def places_of(self, fault: Fault) -> list[Message]:
+        return self.places(BOT_FILE if fault.kind == "bot error" else GAME_URL, fault.stack)
+
+    def gate(self, letter: str, gate: Gate, run: Run) -> list[Message]:
+        heading = say(
+            "Gate {letter} ({name}) failed: {detail}", letter=letter, name=GATE_NAMES[letter], detail=gate.message
+        )
+        frame = gate.frame or 0
+        if run.fault and word_fault(run.fault) == (letter, gate.message):
+            return [heading, *self.places_of(run.fault), *_moment(run, frame, run.view_before, run.last_view)]
+        return [heading, *_moment(run, frame, None, _view_at(run, frame))]
+
+    def rule(self, rule: Rule, run: Run | None) -> list[Message]:
+        heading = {
+            "broken": say("The rule “{says}” is broken: {detail}", says=rule.says, detail=rule.message),
+            "faulty": say("The rule “{says}” is faulty: {detail}", says=rule.says, detail=rule.message),
+            "unreached": say("The rule “{says}” was not reached: {detail}", says=rule.says, detail=rule.message),
+        }[rule.status]
+        if not (run and (end := run.ending)):
+            return [heading]
+        moment = _moment(run, end.frame, end.view_before, end.view or run.last_view, end.view_after)
+        return [heading, *self.places(RULES_FILE, end.stack), *moment]
+
+    def idle_driver(self, bot: Run) -> list[Message]:
+        driver = self.game.spec.driver
+        if not (driver and bot.round) or any(TAP_FRAME + 2 < given[0] < bot.end_frame for given in bot.inputs):
+            return []
+        paths = [path for name, path in driver if name.endswith("_path") and path]
+        return [
+            say("The {type} driver never acted: it found nothing to use, or the view stayed busy.", type=driver.type),
+            *(
+                say("At the end {path} was {value}.", path=path, value=brief(follow(bot.round.view, path)))
+                for path in paths
+            ),
+        ]
+
+
+def _moments(bot: Run, count: int) -> list[tuple[int, View]]:
+    """Up to `count` views from within the bot's round, and its last."""
     if not bot.round:
         return []
-    samples = [sample for sample in bot.samples if sample.frame < bot.end_frame]
-    moments = [(sample.frame, sample.view) for sample in samples[:: len(samples) // LOG_LINES + 1]]
+    samples = [sample for sample in bot.close_samples or bot.samples if sample.frame < bot.end_frame]
+    spread = samples[:: len(samples) // (count + 1) + 1][:count]
+    return [*((sample.frame, sample.view) for sample in spread), (bot.end_frame, bot.round.view)]
+
+
+def play_log(bot: Run) -> list[str]:
+    """The bot's round in a few lines."""
     return [
-        f"{to_ms(frame - TAP_FRAME) / 1000:.1f} s: {_view_text(view, 300)}"
-        for frame, view in [*moments, (bot.end_frame, bot.round.view)]
+        f"{to_ms(frame - TAP_FRAME) / 1000:.1f} s: {_view_text(view, 300)}" for frame, view in _moments(bot, LOG_LINES)
+    ]
+
+
+def sample_views(bot: Run) -> list[View]:
+    return [
+        view if len(json.dumps(view)) <= SAMPLE_VIEW_CHARACTERS else {name: _short(part) for name, part in view.items()}
+        for _, view in _moments(bot, SAMPLE_VIEWS - 1)
     ]

@@ -2,18 +2,17 @@
 
 import json
 import operator
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
 
+from harness.judge.faults import noted_failures
 from harness.messages import Message, say
-from harness.play.observations import Observations, Sample, follow, is_number
-from harness.play.rounds import SECOND, TAP_FRAME
+from harness.play.clock import DRAWN_FRAMES
+from harness.play.observations import FRAMES_A_SECOND, TAP_FRAME, Run, Runs, Sample, follow, is_number
 from harness.project.spec import Assertion, PlaySpec
-from harness.verdict import GATE_NAMES, Gate, Round, RunName
+from harness.verdict import Gate, Round, RunName
 
-Runs = Mapping[RunName, Observations]
-
-OPENING_FRAMES = 2 * SECOND
+OPENING_FRAMES = 2 * FRAMES_A_SECOND
 BRIGHT_PIXELS = 50
 FEWEST_SAMPLES = 4
 COMPARISONS = {"increased": operator.gt, "decreased": operator.lt, "gte": operator.ge, "lte": operator.le}
@@ -33,42 +32,36 @@ def _fail(message: Message, frame: int, run: RunName = "bot") -> Gate:
     return Gate(status="fail", message=message, run=run, frame=frame)
 
 
-def _noted_failure(letter: str, spec: PlaySpec, runs: Runs) -> Gate | None:
-    for seen in runs.values():
-        if seen.fault and seen.fault.gate == letter:
-            return _fail(seen.fault.message, seen.frame, seen.name)
-    for seen in runs.values():
-        # What goes wrong after a round has ended is a matter of the latch, and counts only where one is expected.
-        if (miss := seen.misses.get(letter)) and (spec.expect_latch or not seen.round):
-            return _fail(*miss, seen.name)
-    return None
-
-
-def _all_finished(runs: Runs) -> bool:
-    return all(seen.finished for seen in runs.values() if seen.frame or seen.name in ("bot", "idle", "random", "clock"))
+def _first_seed(runs: Runs) -> list[Run]:
+    """The runs that every verdict has."""
+    return [run for name, run in runs.items() if "-" not in name and name != "rounds"]
 
 
 def boot(spec: PlaySpec, runs: Runs) -> Gate:
-    if not any(event.type == "game_loaded" for seen in runs.values() for event in seen.events):
+    if not any(run.frame or (run.fault and not run.fault.in_boot) for run in runs.values()):
         return NOT_REACHED
     return _pass(say("The images loaded and init returned."))
 
 
 def no_errors(spec: PlaySpec, runs: Runs) -> Gate:
-    if not _all_finished(runs):
+    if not all(run.finished for run in _first_seed(runs)):
         return NOT_REACHED
-    played = [seen for seen in runs.values() if seen.frame]
+    played = [run for run in runs.values() if run.frame]
     return _pass(
-        say("No error in {frames} frames of {runs} runs.", frames=sum(seen.frame for seen in played), runs=len(played))
+        say("No error in {frames} frames of {runs} runs.", frames=sum(run.frame for run in played), runs=len(played))
     )
 
 
 def frame_rate(spec: PlaySpec, runs: Runs) -> Gate:
-    note = runs["clock"].notes.get("C")
-    return _pass(note) if note and runs["bot"].round else NOT_REACHED
+    clock = runs["clock"]
+    if not (clock.finished and clock.frames_shown and runs["bot"].round):
+        return NOT_REACHED
+    if clock.frames_shown not in DRAWN_FRAMES:
+        return _pass(say("{frames} frames in 500 ms on a busy machine.", frames=clock.frames_shown))
+    return _pass(say("{frames} frames in 500 ms on the real clock.", frames=clock.frames_shown))
 
 
-def _round_samples(bot: Observations) -> list[Sample]:
+def _round_samples(bot: Run) -> list[Sample]:
     samples = [sample for sample in bot.close_samples or bot.samples if sample.frame <= bot.end_frame]
     later = [sample for sample in samples if sample.frame > TAP_FRAME + OPENING_FRAMES]
     return later if bot.end_frame > TAP_FRAME + 2 * OPENING_FRAMES else samples
@@ -122,7 +115,7 @@ def alive(spec: PlaySpec, runs: Runs) -> Gate:
 
 
 def engine(spec: PlaySpec, runs: Runs) -> Gate:
-    calls = sorted({call for seen in runs.values() for call in seen.calls})
+    calls = sorted({call for run in _first_seed(runs) for call in run.calls})
     prefixes = tuple(spec.expected_engine_call_prefixes or [""])
     if matching := [call for call in calls if call.startswith(prefixes)]:
         return _pass(say("The game called {calls}.", calls=", ".join(matching)))
@@ -184,7 +177,8 @@ def beats(bot: Round, idle: Round) -> bool:
 
 def _progress_problem(spec: PlaySpec, runs: Runs, result: Round) -> Message | None:
     bot, idle = runs["bot"], runs["idle"].round
-    if missing := [path for path in spec.export_state if not any(path in seen.paths_seen for seen in runs.values())]:
+    held = {at for run in _first_seed(runs) for at, seen in enumerate(run.paths) if seen}
+    if missing := [path for at, path in enumerate(spec.export_state) if at not in held]:
         return say("exportState names {paths}, which never held a value in the view.", paths=", ".join(missing))
     if spec.expect_latch and result.view["phase"] == "ready":
         return say("The game went from playing back to ready without gameover.")
@@ -242,24 +236,34 @@ def control(spec: PlaySpec, runs: Runs) -> Gate:
     )
 
 
-CHECKS: tuple[Callable[[PlaySpec, Runs], Gate], ...] = (
-    boot,
-    no_errors,
-    frame_rate,
-    draws,
-    alive,
-    engine,
-    input_matters,
-    progress,
-    control,
-)
+class Check(NamedTuple):
+    judge: Callable[[PlaySpec, Runs], Gate]
+    # It is announced once these runs have ended, or with None, all. A fault in any run still counts against it.
+    needs: tuple[RunName, ...] | None
 
 
-def judge_gates(spec: PlaySpec, runs: Runs) -> dict[str, Gate]:
-    return {
-        letter: _noted_failure(letter, spec, runs) or check(spec, runs)
-        for letter, check in zip(GATE_NAMES, CHECKS, strict=True)
-    }
+GATES = {
+    "A": Check(boot, ()),
+    "B": Check(no_errors, None),
+    "C": Check(frame_rate, ("bot", "idle", "clock")),
+    "D": Check(draws, ("bot",)),
+    "E": Check(alive, ("bot",)),
+    "F": Check(engine, ("bot", "idle", "random", "control", "touch")),
+    "G": Check(input_matters, ("bot", "idle", "mouse", "touch")),
+    "H": Check(progress, ("bot", "idle", "random", "rounds")),
+    "I": Check(control, ("control",)),
+}
+
+
+def find_gates(spec: PlaySpec, runs: Runs, letters: Collection[str]) -> dict[str, list[Gate]]:
+    """For each letter, all of its failures, or else its one pass or skip."""
+    noted, found = list(noted_failures(spec, runs)), {}
+    for letter in letters:
+        failures, own = [gate for against, gate in noted if against == letter], GATES[letter].judge(spec, runs)
+        # What the first seed's round shows is named before what only a further seed does.
+        first = sum(gate.run in {run.name for run in _first_seed(runs)} for gate in failures)
+        found[letter] = [*failures[:first], own, *failures[first:]] if own.status == "fail" else failures or [own]
+    return found
 
 
 def drawing_in_doubt(spec: PlaySpec, runs: Runs) -> bool:

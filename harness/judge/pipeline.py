@@ -3,29 +3,33 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from queue import SimpleQueue
 from typing import Self
 
+from harness.browser.tab import realm_code
 from harness.browser.warm import Browser, Session
-from harness.judge.feedback import explain_gates, play_log
-from harness.judge.gates import NOT_REACHED, judge_gates
+from harness.judge.closer import look_closer
+from harness.judge.gates import NOT_REACHED
+from harness.judge.news import News
+from harness.judge.ruling import Ruling
 from harness.messages import ExplainedError, HarnessError, say
-from harness.play.policy import policy_code
+from harness.play.observations import Run
 from harness.play.retrace import Divergence, find_divergence
-from harness.play.schedule import Play
+from harness.play.schedule import Schedule
+from harness.play.stage import Playable
+from harness.play.trials import gate_trials, replay_of
 from harness.project.assets import fetch_images
-from harness.project.build import BOT_ENTRY, GAME_ENTRY, build_bot, build_game
-from harness.project.files import Files, checksum
-from harness.project.sourcemap import BOT_URL, GAME_URL, locate
-from harness.project.spec import Policy
+from harness.project.build import build_game, build_guest
+from harness.project.files import BOT_FILE, RULES_FILE, Files
+from harness.project.spec import PlaySpec, Policy
 from harness.project.toolchain import script
 from harness.project.validate import InvalidGame, validate
-from harness.verdict import GATE_NAMES, Gate, Judgement, Recording, Replay, Verdict
+from harness.verdict import GATE_NAMES, Gate, Judgement, Replay, Rule, Verdict
 from harness.verdict import Stage as StageName
-
-MAX_TEXTS = 200
 
 logger = logging.getLogger(__name__)
 
@@ -56,39 +60,13 @@ def rejection(error: InvalidGame, seed: int = 1) -> Verdict:
         gates=dict.fromkeys(GATE_NAMES, NOT_REACHED),
         problems=error.problems,
         feedback="\n".join(map(str, error.problems)),
+        explanation=error.problems,
         seed=seed,
     )
 
 
-def _verdict(play: Play, files: Files) -> Verdict:
-    def places(stack: str) -> list[tuple[str, int]]:
-        if play.policy_code and BOT_URL in stack:
-            return locate(files, BOT_ENTRY, play.policy_code, BOT_URL, stack)
-        return locate(files, GAME_ENTRY, play.bundle, GAME_URL, stack)
-
-    gates, bot = judge_gates(play.spec, play.runs), play.runs["bot"]
-    failed = any(gate.status == "fail" for gate in gates.values())
-    if not failed and NOT_REACHED in gates.values():
-        raise HarnessError(say("The harness left a gate unjudged."))
-    return Verdict(
-        passed=not failed,
-        stage="play",
-        gates=gates,
-        feedback=explain_gates(gates, play.runs, play.spec, files, places),
-        round_ms=bot.round.duration_ms if bot.round else 0,
-        seed=play.seed,
-        checksum=checksum(play.bundle),
-        bot=bot.round,
-        idle=play.runs["idle"].round,
-        events=bot.events,
-        texts=list(dict.fromkeys(text for seen in play.runs.values() for text in seen.texts))[:MAX_TEXTS],
-        log=play_log(bot),
-    )
-
-
-def _replay_file(play: Play) -> bytes:
-    runs = {name: Recording(frames=seen.frame, inputs=seen.inputs) for name, seen in play.runs.items() if seen.frame}
-    return Replay(seed=play.seed, runs=runs).model_dump_json().encode()
+def _schedule(game: Playable, seed: int) -> Schedule:
+    return Schedule(game, seed, gate_trials(game.spec, seed), look_closer=partial(look_closer, game.spec))
 
 
 class Judge:
@@ -140,45 +118,91 @@ class Judge:
         files: Files,
         *,
         seed: int = 1,
-        on_stage: Callable[[StageName], None] | None = None,
-        on_gate: Callable[[str, Gate], None] | None = None,
-        on_shot: Callable[[str, bytes], None] | None = None,
+        base: Files | None = None,
+        on_stage: Callable[[StageName], None] = _ignore,
+        on_gate: Callable[[str, Gate], None] = _ignore,
+        on_rule: Callable[[Rule], None] = _ignore,
+        on_shot: Callable[[str, bytes], None] = _ignore,
     ) -> Judgement:
-        """Judge a project. The callbacks run in the calling thread. Raises HarnessError if it cannot be judged."""
+        """Judge a project, or a change of `base`. Raises HarnessError if it cannot be judged.
+
+        The callbacks run in the calling thread. A gate or a rule is announced again if the rest of the play alters it.
+        """
         began = time.perf_counter()
-        bundle, evidence = None, {}
+        bundle, evidence, news = None, {}, News(on_gate, on_rule)
         try:
-            play = self._prepare(files, seed, on_stage or _ignore)
+            game = self._prepare(files, on_stage)
         except InvalidGame as error:
             verdict = rejection(error, seed)
         else:
-            self._play(play, on_shot or _ignore)
+            on_stage("play")
+            ruling = Ruling(files, _schedule(game, seed))
+            self._play(ruling.played, partial(news.tell_ended, ruling), on_shot, ruling.read_source_map)
             with _our_fault():
-                verdict = _verdict(play, files)
-            bundle, evidence = play.bundle, {**play.shots, "replay.json": _replay_file(play)}
+                verdict = ruling.verdict()
+                if base and not verdict.passed:
+                    verdict = ruling.verdict(self._faults_of_base(base, ruling.played))
+                replay = ruling.replay(verdict).model_dump_json(exclude_none=True).encode()
+            bundle, evidence = game.bundle, {**ruling.played.shots, "replay.json": replay}
         verdict.wall_ms = round((time.perf_counter() - began) * 1000)
-        for letter, gate in verdict.gates.items():
-            (on_gate or _ignore)(letter, gate)
+        news.tell(verdict.gates, verdict.rules)
         return Judgement(verdict, bundle, {"verdict.json": verdict.model_dump_json(indent=2).encode(), **evidence})
 
-    def _prepare(self, files: Files, seed: int, on_stage: Callable[[StageName], None]) -> Play:
+    def try_rules(self, files: Files, *, seed: int = 1, frozen: bool = False) -> list[Rule]:
+        """Play only the rules. A `frozen` game is no longer updated after its start tap. Raises InvalidGame."""
+        ruling = Ruling(files, Schedule(self._prepare(files), seed, {}, frozen=frozen))
+        if RULES_FILE not in files:
+            return []
+        self._play(ruling.played)
+        with _our_fault():
+            return ruling.rules()
+
+    def _prepare(self, files: Files, on_stage: Callable[[StageName], None] = _ignore) -> Playable:
         on_stage("validate")
         with _our_fault():
             spec = validate(files)
         on_stage("build")
         with _our_fault():
-            bundle = build_game(files, fetch_images(files, self._asset_origins))
-            bot = policy_code(build_bot(files)) if isinstance(spec.driver, Policy) else None
-        on_stage("play")
-        return Play(bundle, bot, spec, seed)
+            return self._build_all(files, spec)
 
-    def _play(self, play: Play, on_shot: Callable[[str, bytes], None]) -> None:
+    def _build_all(self, files: Files, spec: PlaySpec) -> Playable:
+        names = [BOT_FILE] * isinstance(spec.driver, Policy) + [RULES_FILE] * (RULES_FILE in files)
+        with ThreadPoolExecutor() as threads:
+            guests = threads.map(partial(build_guest, files), names)
+            bundle = build_game(files, fetch_images(files, self._asset_origins))
+            return Playable(bundle, spec, {name: realm_code(name, next(guests)) for name in names})
+
+    def _faults_of_base(self, base: Files, changed: Schedule) -> set[Hashable]:
+        """The base is also given the very inputs on which the change failed, as its bot may play otherwise."""
+        try:
+            schedule = _schedule(self._prepare(base), changed.seed)
+        except InvalidGame:
+            return set()
+        for name, run in changed.runs.items():
+            if run.fault and not run.fault.in_boot:
+                again = replay_of(run, run.frame).model_copy(update={"name": f"{name}-again", "further": True})
+                schedule.trials[again.name] = again
+        self._play(schedule)
+        return Ruling(base, schedule).faults()
+
+    def _play(
+        self,
+        schedule: Schedule,
+        on_run: Callable[[Run], None] = _ignore,
+        on_shot: Callable[[str, bytes], None] = _ignore,
+        meanwhile: Callable[[], None] = _ignore,
+    ) -> None:
+        """The browser's thread plays, and this one does the rest."""
+        to_do: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        schedule.on_run = lambda run: to_do.put(partial(on_run, run))
+        schedule.on_shot = lambda name, png: to_do.put(partial(on_shot, name, png))
         with self._one_at_a_time:
-            playing = self._browser.submit(play.play)
-            playing.add_done_callback(lambda _: play.new_shots.put(None))
+            playing = self._browser.submit(schedule.play)
+            playing.add_done_callback(lambda _: to_do.put(None))
             try:
-                while shot := play.new_shots.get():
-                    on_shot(*shot)
+                meanwhile()
+                while call := to_do.get():
+                    call()
                 with _our_fault():
                     playing.result()
             finally:

@@ -12,29 +12,33 @@ MOUSE_EVENTS = {"move": "mouseMoved", "press": "mousePressed", "release": "mouse
 TOUCH_EVENTS = {"move": "touchMove", "press": "touchStart", "release": "touchEnd"}
 
 
-class Hands:
+class RealInput:
     """The canvas is fitted to the middle of `screen`, as in a person's browser."""
 
     def __init__(self, width: int, height: int, screen: Screen) -> None:
-        self.touch = screen.touch
+        self._touch = screen.touch
         self._scale = min(screen.width / width, screen.height / height)
         self._left = (screen.width - width * self._scale) / 2
         self._top = (screen.height - height * self._scale) / 2
         self._down = False
 
     async def send(self, tab: Tab, inputs: list[Input]) -> None:
-        await tab.send_input(
-            [self._command(*given[1:]) for given in inputs], FLUSH if inputs[-1][1] == "move" else None
-        )
+        commands = [self._command(*given[1:]) for given in inputs]
+        await tab.send_input(commands, FLUSH if inputs[-1][1] == "move" else None)
+
+    async def let_go(self, tab: Tab) -> None:
+        """The browser would remember a finger or a button that is left down."""
+        if self._down:
+            await self.send(tab, [[0, "release", 0, 0]])
 
     def _command(self, kind: str, *details: int) -> Command:
         if kind in ("keyDown", "keyUp"):
             return "Input.dispatchKeyEvent", {"type": "rawKeyDown" if kind == "keyDown" else kind, "code": details[0]}
         point = {"x": self._left + details[0] * self._scale, "y": self._top + details[1] * self._scale}
-        if self.touch:
+        self._down = kind == "press" or (self._down and kind == "move")
+        if self._touch:
             points = [] if kind == "release" else [point]
             return "Input.dispatchTouchEvent", {"type": TOUCH_EVENTS[kind], "touchPoints": points}
-        self._down = kind == "press" or (self._down and kind == "move")
         button = "left" if self._down or kind == "release" else "none"
         event = {"type": MOUSE_EVENTS[kind], "button": button, "buttons": int(self._down), "clickCount": 1}
         return "Input.dispatchMouseEvent", point | event

@@ -1,14 +1,15 @@
 """What the browser saw of one run of a game. The gates read nothing else."""
 
-from dataclasses import dataclass, field
-from typing import Any
+import json
+from functools import cached_property
+from typing import Any, Literal
 
 from pydantic import Json
 
-from harness.messages import Message
-from harness.verdict import HostEvent, Input, Record, Round, RunName, View
+from harness.verdict import HostEvent, Input, Record, Recording, Round, RunName, View
 
 FRAMES_A_SECOND = 60
+TAP_FRAME = 6  # When the start tap comes, in every run.
 
 
 def to_frames(milliseconds: float) -> int:
@@ -55,44 +56,76 @@ class Sample(Record):
     things: list[list[Sighting]]  # For each `visible` path, those of its things that were on the stage.
 
 
-@dataclass
-class Fault(Exception):
-    """Something that fails a gate on the spot, and ends the run."""
+class Fault(Record):
+    """What ended a run on the spot."""
 
-    gate: str
-    message: Message
+    kind: str
+    text: str = ""
     stack: str = ""
+    in_boot: bool = False
 
 
-@dataclass
-class Observations:
-    name: RunName
+class Miss(Record):
+    """What went against a gate without ending the run."""
+
+    kind: str
+    values: dict[str, str | int | float | None] = {}
     frame: int = 0
-    view: View = field(default_factory=dict)
-    view_before: View = field(default_factory=dict)
-    inputs: list[Input] = field(default_factory=list)
-    samples: list[Sample] = field(default_factory=list)
-    # Taken in a replay when the samples above leave doubt: over the whole round, and where bot and idle round overlap.
-    close_samples: list[Sample] = field(default_factory=list)
-    paired_samples: list[Sample] = field(default_factory=list)
-    events: list[HostEvent] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
-    calls: set[str] = field(default_factory=set)
-    paths_seen: set[str] = field(default_factory=set)
-    fault: Fault | None = None
+    view: View = {}
+
+
+class RuleEnding(Record):
+    kind: Literal["proved", "broken", "unreached", "no expect", "error", "hang", "crash", "endless", "too many"]
+    frame: int = 0
+    text: str = ""
+    stack: str = ""
+    view_before: str | None = None
+    view: str | None = None
+    view_after: str | None = None
+
+
+class Run(Record):
+    """One play of a fresh game. The probe and the player fill it in; a view that is a `str` is JSON."""
+
+    name: RunName
+    seed: int
+    says: str | None = None  # The rule that played it.
+    frame: int = 0
     finished: bool = False  # False if a fault, here or in another run, cut it short.
+    running: Literal["game", "bot", "rule"] = "game"  # When it ended.
+    inputs_text: str = "[]"
+    last_view: str = "null"
+    view_before: str | None = None
+    checkpoints: list[tuple[int, int]] = []  # A frame, and the hash of its view.
+    fault: Fault | None = None
+    misses: list[Miss] = []
 
-    first_view: View = field(default_factory=dict)
-    start_view: View = field(default_factory=dict)  # Just after the start tap.
+    samples: list[Sample] = []
+    # Taken in a replay when the samples above leave doubt: over the whole round, and where bot and idle round overlap.
+    close_samples: list[Sample] = []
+    paired_samples: list[Sample] = []
+    shots: dict[str, str] = {}  # data: URLs.
+    events: list[HostEvent] = []
+    texts: list[str] = []
+    calls: dict[str, bool] = {}
+    paths: list[bool | None] = []  # For each path of exportState, whether it held a value.
+
+    start_view: View = {}  # Just after the start tap.
     start_frame: int = 0
-    taps_on_release: bool = False  # The start tap took effect only after the press.
     end_frame: int = 0
-    round: Round | None = None
-    # By gate, the first thing that went against it without ending the run, and the frame at which it did.
-    misses: dict[str, tuple[Message, int]] = field(default_factory=dict)
-    views_at_misses: dict[int, View] = field(default_factory=dict)
-    notes: dict[str, Message] = field(default_factory=dict)  # By gate, what was measured in its favour.
+    round: Round | None = None  # The first.
+    sentences: list[str] = []
+    ending: RuleEnding | None = None
+    frames_shown: int | None = None  # In half a second on the real clock.
 
-    def miss(self, gate: str, message: Message) -> None:
-        self.misses.setdefault(gate, (message, self.frame))
-        self.views_at_misses[self.frame] = self.view
+    @cached_property
+    def inputs(self) -> list[Input]:
+        return list(json.loads(self.inputs_text))
+
+    def recording(self, replay_seed: int) -> Recording:
+        seed = None if self.seed == replay_seed else self.seed
+        moment = self.ending.frame if self.ending else None
+        return Recording(frames=self.frame, inputs=self.inputs, seed=seed, says=self.says, moment=moment)
+
+
+Runs = dict[RunName, Run]

@@ -1,7 +1,6 @@
 """Two bundles play the same recorded inputs side by side, until they differ."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Self, TypeVar
 from harness.browser.cdp import Reply
 from harness.browser.tab import PageStopped, Tab
 from harness.browser.warm import Session
+from harness.play.stage import READS_BACK
 from harness.project.build import project_code
 from harness.project.toolchain import script
 from harness.verdict import Input, Replay, RunName
@@ -17,8 +17,6 @@ from harness.verdict import Input, Replay, RunName
 T = TypeVar("T")
 
 STRETCH_FRAMES = 180
-# A game that asks its canvas what is on it needs the real drawing.
-READS_BACK = re.compile("getImageData|getTransform|isPointIn")
 
 
 @dataclass(frozen=True)

@@ -1,209 +1,185 @@
-"""Plays every run of a verdict, in three tabs at once."""
+"""Plays the trials of a verdict in three tabs at once: two take turns at a queue, and a phone has the real clock."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+import base64
+from collections import defaultdict, deque
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from functools import partial
-from queue import SimpleQueue
 
 from harness.browser.cdp import BrowserLost
-from harness.browser.tab import PageStopped
 from harness.browser.warm import PHONE, Session
-from harness.judge.gates import drawing_in_doubt, input_matters
-from harness.messages import say
-from harness.play import trials
-from harness.play.observations import Fault, Observations, Sample, to_frames
-from harness.play.policy import Policy
-from harness.play.rounds import END_FRAMES, SECOND, TAP_FRAME
-from harness.play.run import Run
-from harness.play.stage import Stage
-from harness.project.build import project_code
-from harness.project.spec import PlaySpec
-from harness.verdict import RUN_NAMES, Recording, RunName
+from harness.play.clock import play_on_the_clock
+from harness.play.coverage import Coverage
+from harness.play.observations import FRAMES_A_SECOND, Miss, RuleEnding, Run, Runs
+from harness.play.stage import Playable, Stage
+from harness.play.trials import Trial, replay_of, rule_trials
+from harness.project.files import RULES_FILE
+from harness.verdict import SHOTS, RunName
 
-# Painting a frame costs as much as playing a hundred, so few are sampled until a gate is in doubt; then these many.
-CLOSER_SAMPLES = (8, 60)
-# The first ones are close together because an idle round can be over in a second or two.
-EARLY_SAMPLES = (45, 100, 250)
-ANSWER_FRAMES = (1, 6)
-SAMPLE_EVERY = 4 * SECOND
-MID_PLAY_FRAME = 8 * SECOND
+MID_PLAY_FRAME = 8 * FRAMES_A_SECOND
+MAX_RULES = 200
+# A tab that has had this much processor time starts no further seeds.
+FURTHER_SECONDS = 15.0
+# These faults cost seconds each time that they are met.
+COSTLY = ("hang", "bot hang", "slow", "crash", "dialog", "navigation")
+
+Task = Callable[[Stage], Awaitable[None]]
 
 
-def _sample_frames(last: int) -> list[int]:
-    """The gaps are odd, to stay out of step with anything that blinks, and they grow in a very long round."""
-    frames = list(EARLY_SAMPLES)
-    while frames[-1] < last:
-        frames.append(frames[-1] + (max(SAMPLE_EVERY, frames[-1] // 8) | 1))
-    return frames
-
-
-def _spread(first: int, last: int, count: int) -> range:
-    return range(first, last, (last - first) // count | 1)
-
-
-def _after_inputs(bot: Observations, last: int, count: int) -> set[int]:
-    """Frames at which a brief answer to one of the bot's first inputs would show."""
-    given = [frame for frame, *_ in bot.inputs if bot.start_frame <= frame < last][:count]
-    return {frame + delay for frame in given for delay in ANSWER_FRAMES}
-
-
-def _fault_of(stop: PageStopped, booting: bool) -> Fault:
-    message = {
-        "hang": say("The code hung: look for a loop that never ends."),
-        "crash": say("The page crashed twice, most likely for want of memory: look for data that grows without end."),
-        "dialog": say("The game opened a dialog; it may only draw on its canvas."),
-        "navigation": say("The game tried to open {address}; a game has no network.", address=stop.text),
-        "error": say("The game threw {error}", error=stop.text),
-    }[stop.kind]
-    return Fault("A" if booting else "B", message, stop.stack)
-
-
-async def replay(stage: Stage, recording: Recording, sample_frames: Sequence[int] = ()) -> Observations:
-    """Let the page play recorded inputs by itself, as far as the recording or a fault."""
-    run = Run(stage, Observations("bot"), sample_frames)
-    await run.restart(recording.inputs)
-    with suppress(Fault):
-        await run.wait(recording.frames, paint_last=True)
-    return run.seen
-
-
-class Stopped(Exception):
+class Abandoned(Exception):
     """A run met a fault that makes the others not worth waiting for."""
 
 
 @dataclass
-class Play:
-    bundle: str
-    policy_code: str | None
-    spec: PlaySpec
+class Schedule:
+    game: Playable
     seed: int
-    runs: dict[RunName, Observations] = field(default_factory=dict)
-    shots: dict[str, bytes] = field(default_factory=dict)
-    new_shots: SimpleQueue[tuple[str, bytes] | None] = field(default_factory=SimpleQueue)  # For another thread.
+    trials: dict[RunName, Trial]  # With none, only the rules are played.
+    on_run: Callable[[Run], None] = lambda run: None
+    on_shot: Callable[[str, bytes], None] = lambda name, png: None
+    look_closer: Callable[[Stage, Runs], Awaitable[None]] | None = None
+    frozen: bool = False
     _crashed: bool = False
-    _crashed_before: bool = False  # In an earlier attempt: pages that die together count once.
+
+    # What came of it:
+    runs: Runs = field(init=False)
+    left_out: list[RunName] = field(init=False)
+    shots: dict[str, bytes] = field(init=False)
+    coverage: Coverage = field(init=False)
 
     async def play(self, session: Session) -> None:
-        self.runs = {name: Observations(name) for name in RUN_NAMES}
-        self.shots, self._crashed_before = {}, self._crashed
-        idle_done = asyncio.Event()
+        """It may be called once more, if the browser was lost."""
+        self.runs = {name: trial.unplayed() for name, trial in self.trials.items()}
+        self.left_out, self.shots, self.coverage = [], {}, Coverage()
+        self._crashed_before = self._crashed  # Pages that die together count once.
+        self._recorded: defaultdict[RunName, asyncio.Event] = defaultdict(asyncio.Event)
+        self._queue = deque(self.trials[name] for name in self.trials if name not in ("bot", "mouse", "clock"))
+        self._wants_further, self._booted = True, False
+        has_gates = "bot" in self.trials
         try:
             async with asyncio.TaskGroup() as tabs:
-                tabs.create_task(self._phone_tab(session))
-                tabs.create_task(self._bot_tab(session, idle_done))
-                tabs.create_task(self._idle_tab(session, idle_done))
+                if has_gates:
+                    tabs.create_task(self._in_tab(session, "phone", self._phone))
+                tabs.create_task(self._work(session, "bot", self._bot if has_gates else None))
+                tabs.create_task(self._work(session, "rules", self._list_rules))
         except ExceptionGroup as group:
-            if not group.subgroup(Stopped):
+            if not group.subgroup(Abandoned):
                 raise group.exceptions[0] from None
+        self.runs = {name: run for name, run in self.runs.items() if name not in self.left_out}
 
-    async def _bot_tab(self, session: Session, idle_done: asyncio.Event) -> None:
-        frames = _sample_frames(TAP_FRAME + to_frames(self.spec.max_play_ms) + END_FRAMES)
-        async with self._stage(session, "bot") as stage, self._policy(session) as policy:
-            shoot = partial(self._shoot, stage)
-            seen = await self._try(stage, "bot", lambda run: trials.bot_round(run, policy, shoot), frames, fresh=True)
-            if not seen.frame or (seen.fault and seen.fault.gate == "C"):
-                return
-            end = seen.end_frame or seen.frame - 1
-            for name, frame in (("mid-play.png", min(end // 2, MID_PLAY_FRAME)), ("after-play.png", end)):
-                if name not in self.shots:
-                    await replay(stage, Recording(frames=frame, inputs=seen.inputs))
-                    await shoot(name)
-            await idle_done.wait()
-            if seen.round:
-                await self._look_closer(stage)
+    async def _in_tab(self, session: Session, purpose: str, task: Task) -> None:
+        async with session.tab(purpose, PHONE if purpose == "phone" else None) as tab:
+            stage = await Stage.load(tab, self.game, self.seed, for_trials=purpose != "phone")
+            if stage.boot_fault:
+                self._note(Run(name="bot", seed=self.seed, fault=stage.boot_fault))
+                if tab.stopped or self._booted:
+                    raise Abandoned
+            elif (bot := self.runs.get("bot")) and bot.fault and bot.fault.in_boot:
+                raise Abandoned
+            else:
+                self._booted = True
+                await task(stage)
 
-    async def _look_closer(self, stage: Stage) -> None:
-        """A few samples can miss a brief or a blinking thing, so no game fails on a few."""
-        bot, idle = self.runs["bot"], self.runs["idle"]
-        both_end = min(bot.end_frame, idle.end_frame or idle.frame)
+    async def _work(self, session: Session, purpose: str, first: Task | None) -> None:
+        """Do `first`, and then take trials from the queue. A tab that a trial has ruined is replaced."""
 
-        async def resample(seen: Observations, last: int, frames: Sequence[int]) -> list[Sample]:
-            return (await replay(stage, Recording(frames=last, inputs=seen.inputs), frames)).samples
+        async def work(stage: Stage) -> None:
+            nonlocal first
+            task, first = first, None
+            began, cpu_before = asyncio.get_running_loop().time(), await stage.tab.cpu_seconds()
+            if task:
+                await task(stage)
+            await self._recorded["sentences"].wait()
+            while self._queue and not stage.tab.stopped:
+                trial = self._queue.popleft()
+                if trial.further and asyncio.get_running_loop().time() - began > FURTHER_SECONDS:
+                    self._wants_further &= await stage.tab.cpu_seconds() - cpu_before < FURTHER_SECONDS
+                if trial.further and not self._wants_further:
+                    self.left_out.append(trial.name)
+                else:
+                    await self._play(stage, trial)
+            if not stage.tab.stopped:
+                await self.coverage.take(stage.tab)
 
-        for count in CLOSER_SAMPLES:
-            if drawing_in_doubt(self.spec, self.runs):
-                bot.close_samples = await resample(bot, bot.end_frame, _spread(bot.start_frame, bot.end_frame, count))
-            if input_matters(self.spec, self.runs).status != "pass":
-                frames = sorted({*_spread(bot.start_frame, both_end, count), *_after_inputs(bot, both_end, count // 4)})
-                for seen in (bot, idle):
-                    seen.paired_samples = await resample(seen, both_end, frames)
+        await self._in_tab(session, purpose, work)
+        while self._queue and self._booted:
+            await self._in_tab(session, purpose, work)
 
-    async def _idle_tab(self, session: Session, idle_done: asyncio.Event) -> None:
-        frames = _sample_frames(TAP_FRAME + END_FRAMES)
-        frames = frames[:2] + frames[2::5]  # The later ones only weigh the drawing, for the frame rate.
-        async with self._stage(session, "idle") as stage:
-            shoot, source = partial(self._shoot, stage), project_code(self.bundle)
-            await self._try(stage, "idle", lambda run: trials.idle_round(run, shoot, source), frames, fresh=True)
-            idle_done.set()
-            await self._try(stage, "random", lambda run: trials.random_input(run, self.seed, source))
-            if check := self.spec.control_check:
-                await self._try(stage, "control", lambda run: trials.control_check(run, check))
+    async def _play(self, stage: Stage, trial: Trial) -> None:
+        run = await stage.play(trial)
+        overflowed = trial.says and run.fault and "Maximum call stack" in run.fault.text
+        if overflowed and run.fault and not (await stage.play(replay_of(run, run.frame))).fault:
+            # The rule had filled the stack before it called the game.
+            run.ending, run.fault = RuleEnding(kind="error", text=run.fault.text, frame=run.frame), None
+        self._note(run, ended=trial.name != "touch" or bool(run.fault))
+        if trial.name == "idle" and not stage.tab.stopped:
+            await self.coverage.take(stage.tab)
 
-    async def _phone_tab(self, session: Session) -> None:
-        async with self._stage(session, "clock") as stage:
-            await self._try(stage, "clock", trials.real_clock, fresh=True)
-            if self.spec.uses_pointer:
-                async with self._policy(session) as policy:
-                    await self._try(stage, "touch", lambda run: trials.touch_round(run, policy))
-
-    @asynccontextmanager
-    async def _stage(self, session: Session, name: RunName) -> AsyncIterator[Stage]:
-        screen = PHONE if name == "clock" else None
-        async with session.tab(name, screen) as tab:
-            booting = True
-            try:
-                stage = await Stage.load(tab, self.bundle, self.spec, self.seed, screen)
-                booting = False
-                yield stage
-            except PageStopped as stop:
-                raise self._stop(self.runs[name], stop, booting) from None
-
-    @asynccontextmanager
-    async def _policy(self, session: Session) -> AsyncIterator[Policy | None]:
-        async with AsyncExitStack() as stack:
-            code = self.policy_code
-            yield await Policy.load(await stack.enter_async_context(session.tab("policy")), code) if code else None
-
-    def _stop(self, seen: Observations, stop: PageStopped, booting: bool = False) -> Exception:
-        if stop.kind == "crash" and not self._crashed_before:
-            # Once may be the machine's doing, or the browser's.
+    def _note(self, run: Run, *, ended: bool = True) -> None:
+        kind = run.fault.kind if run.fault else run.ending and run.ending.kind
+        if kind == "crash" and not self._crashed_before:
             self._crashed = True
-            return BrowserLost("a page crashed")
-        seen.fault = seen.fault or _fault_of(stop, booting)
-        return Stopped()
+            raise BrowserLost("a page crashed")  # Once may be the machine's doing, or the browser's.
+        self.runs = self.runs | {run.name: run}  # A new dict, since another thread may be reading the last.
+        self._keep_shots(run)
+        self._recorded[run.name].set()
+        if run.fault and kind in COSTLY:
+            self._wants_further = False
+            if not (run.name in self.trials and self.trials[run.name].further):
+                raise Abandoned
+        if ended:
+            self.on_run(run)
 
-    async def _try(
-        self,
-        stage: Stage,
-        name: RunName,
-        trial: Callable[[Run], Awaitable[None]],
-        sample_frames: Sequence[int] = (),
-        fresh: bool = False,
-    ) -> Observations:
-        seen = self.runs[name]
-        run = Run(stage, seen, sample_frames)
-        if not fresh and not stage.booted:
-            return seen
-        try:
-            if not fresh:
-                await run.restart()
-            try:
-                await trial(run)
-                seen.finished = True
-            except Fault as fault:
-                seen.fault = fault
-                if fault.gate == "C":
-                    raise Stopped from None
-            await run.drop_everything()
-        except PageStopped as stop:
-            if stop.kind == "hang":
-                recording = Recording(frames=seen.frame + END_FRAMES, inputs=seen.inputs)
-                stop.stack = await stage.tab.find_hang(lambda: replay(stage, recording))
-            raise self._stop(seen, stop) from None
-        return seen
+    def _keep_shots(self, run: Run) -> None:
+        for name, url in run.shots.items():
+            if name not in self.shots and url:
+                self.shots[name] = base64.b64decode(url.partition(",")[2])
+                self.on_shot(name, self.shots[name])
 
-    async def _shoot(self, stage: Stage, name: str) -> None:
-        self.shots[name] = await stage.screenshot()
-        self.new_shots.put((name, self.shots[name]))
+    async def _list_rules(self, stage: Stage) -> None:
+        if RULES_FILE in self.game.guests:
+            listed = await stage.play(Trial(name="sentences", kind="sentences", seed=self.seed))
+            if len(listed.sentences) > MAX_RULES:
+                listed.ending = RuleEnding(kind="too many", text=str(MAX_RULES))
+            sentences = [] if listed.ending else listed.sentences
+            trials = [
+                trial
+                for number, says in enumerate(sentences, 1)
+                for trial in rule_trials(number, says, self.seed, self.frozen)
+            ]
+            self.runs = self.runs | {trial.name: trial.unplayed() for trial in trials}
+            # The shortest come last, so that both tabs end together.
+            own, further = ([each for each in self._queue if each.further is flag] for flag in (False, True))
+            self._queue = deque([*own, *further[:1], *trials, *further[1:]])
+            if listed.ending:
+                self._note(listed.model_copy(update={"says": RULES_FILE}))
+        self._recorded["sentences"].set()
+
+    async def _bot(self, stage: Stage) -> None:
+        bot = await stage.play(self.trials["bot"])
+        self._note(bot, ended=False)
+        end = bot.end_frame or bot.frame - 1
+        middle = min(end // 2, MID_PLAY_FRAME)
+        if not bot.fault and bot.checkpoints:
+            await self._for_real(stage, "mouse", bot, (middle, SHOTS[1]))
+        for name, frame in zip(SHOTS, (1, middle, end), strict=True):
+            if name not in self.shots and frame > 0:
+                self._keep_shots(await stage.play(replay_of(bot, frame, shot=name)))
+        if bot.round and self.look_closer:
+            await self._recorded["idle"].wait()
+            await self.look_closer(stage, self.runs)
+        self._note(bot)
+
+    async def _phone(self, stage: Stage) -> None:
+        self._note(await play_on_the_clock(stage, self.trials["clock"]))
+        if "touch" in self.trials:
+            await self._recorded["touch"].wait()
+            if not (touch := self.runs["touch"]).fault and touch.checkpoints:
+                await self._for_real(stage, "touch", touch)
+
+    async def _for_real(self, stage: Stage, name: RunName, recorded: Run, shot: tuple[int, str] = (0, "")) -> None:
+        real = await stage.play_for_real(self.trials[name], recorded, PHONE if name == "touch" else None, shot)
+        pairs = zip(real.checkpoints, recorded.checkpoints, strict=False)
+        if frame := next((ours[0] for ours, theirs in pairs if ours != theirs), None):
+            real.misses.append(Miss(kind="differs for real", frame=frame))
+        self._note(real)

@@ -1,58 +1,172 @@
-"""A bundle loaded in a tab, with the probe beside it."""
+"""A game loaded in a tab, with the probe in its realm, and the player, the bot and the rules each in their own."""
 
-import base64
-from dataclasses import dataclass
+import asyncio
+import json
+import re
+from collections.abc import Awaitable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, Self
 
-from harness.browser.cdp import Reply
-from harness.browser.tab import PageStopped, Screen, Tab
-from harness.play.events import Hands
+from harness.browser.cdp import BrowserLost, Reply
+from harness.browser.tab import PULSE, TAKE_REALMS, PageStopped, Screen, Tab, discard, realm_code
+from harness.play.coverage import start_coverage
+from harness.play.events import RealInput
+from harness.play.meter import watch_speed
+from harness.play.observations import Fault, RuleEnding, Run
+from harness.play.trials import Trial, replay_of
 from harness.project.build import project_code
+from harness.project.files import BOT_FILE, RULES_FILE
+from harness.project.keys import COMMON_KEYS, KEY_CODES
 from harness.project.sourcemap import GAME_URL
 from harness.project.spec import PlaySpec
 from harness.project.toolchain import script
 
+# A game that asks its canvas what is on it needs the real drawing.
+READS_BACK = re.compile("getImageData|getTransform|isPointIn")
 
-@dataclass
+
+@dataclass(frozen=True)
+class Playable:
+    """A project, built for the judge."""
+
+    bundle: str
+    spec: PlaySpec = field(default_factory=PlaySpec)
+    guests: dict[str, str] = field(default_factory=dict)  # By file: the `realm_code` of bot.js and rules.test.js.
+
+
+def named_keys(source: str) -> list[str]:
+    """The common keys that the game's code names, or may put together from a stem."""
+    built = tuple(stem for stem in ("Key", "Digit", "Arrow") if re.search(rf"{stem}[\"'$]", source))
+    return [code for code in COMMON_KEYS if code in source or code.startswith(built)]
+
+
+def _wiring(game: Playable, seed: int) -> str:
+    """Code that gives the probe and the guests to the player, and leaves the page no path to any of them."""
+    source, spec = project_code(game.bundle), game.spec
+    for_probe = {
+        "seed": seed,
+        "stagePaths": [path.split(".") for path in spec.visible],
+        "statePaths": [path.split(".") for path in spec.export_state],
+        "readsBack": bool(READS_BACK.search(source)),
+    }
+    keys = {"keys": list(KEY_CODES), "commonKeys": COMMON_KEYS, "namedKeys": named_keys(source)}
+    for_player = json.dumps({"spec": spec.model_dump(mode="json"), **keys})
+    return (
+        f"((attach)=>{{'use strict';const realms={TAKE_REALMS},pulse=window.{PULSE};delete window.{PULSE};"
+        f"return realms.player(attach({json.dumps(for_probe)},pulse),{json.dumps(for_player)},"
+        f"realms['{BOT_FILE}'],realms['{RULES_FILE}'])}})"
+    )
+
+
 class Stage:
-    tab: Tab
-    probe: Reply
-    spec: PlaySpec
-    width: int
-    height: int
-    hands: Hands
-    booted: bool = False  # The game has reached its first frame.
+    """Whatever the code in it does, each method returns a Run. Once `tab.stopped` is set, no more can be played."""
+
+    _player: Reply
+
+    def __init__(self, tab: Tab) -> None:
+        self.tab = tab
+        self.boot_fault: Fault | None = None
 
     @classmethod
-    async def load(cls, tab: Tab, bundle: str, spec: PlaySpec, seed: int, screen: Screen | None = None) -> Self:
-        """Boot the game. Without a screen of its own, the tab takes the stage's size."""
-        options = {
-            "seed": seed,
-            "stagePaths": [path.split(".") for path in spec.visible],
-            "statePaths": [path.split(".") for path in spec.export_state],
-            # A game that reads its own pixels needs every frame painted.
-            "readsPixels": "getImageData" in project_code(bundle),
-        }
-        # The bundle runs nothing of the project until it is booted, so the probe is in place first.
-        await tab.evaluate(bundle, GAME_URL)
+    async def load(cls, tab: Tab, game: Playable, seed: int, *, for_trials: bool = False) -> Self:
+        """Boot the game. The bundle runs nothing of the project until then, so all else is in place first.
+
+        Only a stage `for_trials` has the bot and the rules, and measures coverage.
+        """
+        stage = cls(tab)
+        await tab.open_realm("player", realm_code("player", f"(()=>{{{script('player')}return player.attach}})()"))
+        if for_trials:
+            for name, code in game.guests.items():
+                await tab.open_realm(name, code)
+            await start_coverage(tab)
+        await tab.evaluate(game.bundle, GAME_URL)
         probe = await tab.evaluate(f"(()=>{{'use strict';{script('probe')}return probe}})()")
-        probe = await tab.invoke_for_object(probe, "attach", options)
+        wire = f"function(){{'use strict';return {_wiring(game, seed)}(this.attach)}}"
+        stage._player = await tab.call_on(probe, wire)
         try:
-            await tab.invoke(probe, "ready")
+            await stage.invoke("ready")
+            fault = (await tab.ask(stage._player, "bootReport")).get("fault")
+            stage.boot_fault = fault and Fault(**fault, in_boot=True)
         except PageStopped as stop:
             if stop.kind == "hang":
-                stop.stack = await tab.find_hang(lambda: tab.invoke(probe, "restart"))
-            raise
-        size = await tab.ask(probe, "size")
-        screen = screen or Screen(size["width"], size["height"])
-        await tab.resize(screen)
-        return cls(tab, probe, spec, size["width"], size["height"], Hands(size["width"], size["height"], screen))
+                await tab.interrupt()
+                stop.stack = await stage._find_hang(Trial(name="boot", kind="replay", seed=seed))
+            stage.boot_fault = Fault(kind=stop.kind, text=stop.text, stack=stop.stack, in_boot=True)
+        return stage
 
     async def invoke(self, method: str, *arguments: object) -> Any:
-        return await self.tab.invoke(self.probe, method, *arguments)
+        return await self.tab.invoke(self._player, method, *arguments)
 
-    async def ask(self, method: str, *arguments: object) -> Any:
-        return await self.tab.ask(self.probe, method, *arguments)
+    async def play(self, trial: Trial) -> Run:
+        return await self.finish(trial, self.begin(trial))
 
-    async def screenshot(self) -> bytes:
-        return base64.b64decode((await self.invoke("screenshot")).partition(",")[2])
+    async def begin(self, trial: Trial) -> None:
+        """Play the trial, for as long as it keeps to the frame budget."""
+        meter = asyncio.create_task(watch_speed(self.tab, is_rule=trial.kind == "rule"))
+        try:
+            await self.invoke("play", trial.model_dump_json())
+        finally:
+            discard(meter)
+
+    async def play_for_real(self, trial: Trial, recorded: Run, screen: Screen | None, shot: tuple[int, str]) -> Run:
+        """Send a run's inputs again as the browser's own events, and shoot a frame on the way, unless it is frame 0."""
+        last = recorded.checkpoints[-1][0]
+        inputs = [given for given in recorded.inputs if given[0] < last]
+        by_frame = {frame: list(group) for frame, group in groupby(inputs, key=lambda given: given[0])}
+
+        async def send_all() -> None:
+            size = await self.tab.ask(self._player, "size")
+            await self.tab.resize(shown := screen or Screen(**size))
+            real = RealInput(size["width"], size["height"], shown)
+            await self.begin(trial.model_copy(update={"kind": "live"}))
+            for frame in sorted({*by_frame, shot[0], last} - {0}):
+                if not await self.invoke("playTo", frame, shot[1] if frame == shot[0] else None):
+                    break
+                if frame in by_frame:
+                    await real.send(self.tab, by_frame[frame])
+            await real.let_go(self.tab)
+
+        run = await self.finish(trial, send_all())
+        return run.model_copy(update={"inputs_text": json.dumps(inputs), "finished": not run.fault})
+
+    async def finish(self, trial: Trial, playing: Awaitable[None]) -> Run:
+        """Wait for the play, and then for the page's account of it."""
+        try:
+            await playing
+            return await self._report(trial)
+        except PageStopped as stop:
+            if stop.kind == "error":  # The player catches all that the game and the guests throw.
+                raise RuntimeError(stop.stack) from None
+            return await self._salvage(trial, stop)
+
+    async def _report(self, trial: Trial) -> Run:
+        seen, notes = await self.tab.ask(self._player, "report")
+        return Run.model_validate(seen | notes | {"name": trial.name, "seed": trial.seed, "says": trial.says})
+
+    async def _salvage(self, trial: Trial, stop: PageStopped) -> Run:
+        """The run as far as it got, with the stop laid on the game, the bot or the rule."""
+        run = trial.unplayed()
+        if stop.kind == "crash" and trial.kind in ("rule", "sentences"):
+            run.running = "rule"  # The page cannot say. A game that grows without end crashes the other runs too.
+        elif stop.kind in ("hang", "slow", "slow rule", "navigation"):
+            with suppress(PageStopped, BrowserLost):
+                await self.tab.interrupt()
+                run = await self._report(trial)
+        run.finished = False
+        if stop.kind == "slow rule" or (run.running == "rule" and stop.kind in ("hang", "crash")):
+            run.ending = run.ending or RuleEnding(kind="crash" if stop.kind == "crash" else "hang", frame=run.frame)
+        elif run.running == "bot" and stop.kind == "hang":
+            run.fault = run.fault or Fault(kind="bot hang")
+        else:
+            if stop.kind == "hang" and not self.tab.stopped:
+                run.frame += 1  # The frame that never ended.
+                stop.stack = await self._find_hang(replay_of(run, run.frame))
+            run.fault = run.fault or Fault(kind=stop.kind, text=stop.text, stack=stop.stack)
+        if stop.kind == "navigation":
+            self.tab.stop(stop)
+        return run
+
+    async def _find_hang(self, trial: Trial) -> str:
+        return await self.tab.find_hang(lambda: self.invoke("play", trial.model_dump_json()))

@@ -15,7 +15,6 @@ export { default as createGame } from './game-logic.js';
 export * as core from './core.js';
 export * as assets from './assets.js';
 """
-BOT_ENTRY = "export { default } from './bot.js';"
 # Names are kept, so that "enemies is not iterable" speaks of the source. Without `require`, only the imports that
 # validation has seen can open a file.
 PROJECT_FLAGS = (
@@ -63,9 +62,14 @@ def build_game(files: Files, images: Mapping[str, str]) -> str:
     return f"var __GameBundle={host}({_loader(files, GAME_ENTRY)},{inline_json(images)});{CREDIT}"
 
 
-def build_bot(files: Files) -> str:
-    """An expression whose value is the loader of bot.js."""
-    return _loader(files, BOT_ENTRY)
+def guest_entry(name: str) -> str:
+    return f"export {{ default }} from './{name}';"
+
+
+def build_guest(files: Files, name: str) -> str:
+    """An expression whose value runs bot.js or rules.test.js for the player."""
+    runner = f"(function(){{{script('guest')}return guest.{name.partition('.')[0]}}})()"
+    return f"{runner}({_loader(files, guest_entry(name))})"
 
 
 def project_code(bundle: str) -> str:

@@ -8,7 +8,7 @@ from html import escape
 from harness.messages import Message, say
 from harness.project.build import inline_json
 from harness.project.toolchain import script
-from harness.verdict import RUN_NAMES, Replay
+from harness.verdict import Replay
 
 NO_NETWORK = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
 # The page's own policy narrows scripts down to the one that it holds.
@@ -35,7 +35,7 @@ def _viewer_controls(replay: Replay, translate: Callable[[Message], str]) -> str
     def label(message: Message) -> str:
         return escape(translate(message))
 
-    runs = "".join(f'<option value="{run}">{label(RUN_NAMES[run])}</option>' for run in replay.runs)
+    runs = "".join(f'<option value="{run}">{label(each.title(run))}</option>' for run, each in replay.runs.items())
     speeds = "".join(
         f'<option value="{speed}"{" selected" * (speed == 1)}>{speed}×</option>' for speed in (0.25, 0.5, 1, 2, 4, 8)
     )

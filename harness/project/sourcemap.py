@@ -1,10 +1,10 @@
-"""Turns places in a bundle back into the project's files and lines. Runs only when a game has failed."""
+"""Turns places in a bundle back into the project's files and lines."""
 
 import base64
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from string import ascii_lowercase, ascii_uppercase, digits
 
@@ -12,19 +12,22 @@ from harness.project.build import PROJECT_END, compile_project, first_project_li
 from harness.project.files import Files
 
 GAME_URL = "game.js"
-BOT_URL = "policy.js"
+Place = tuple[str, int]  # A file, and a line counted from 1.
+
 BASE64 = ascii_uppercase + ascii_lowercase + digits + "+/"
 
 
-def _numbers(segment: str) -> Iterator[int]:
+@lru_cache(maxsize=20_000)
+def _numbers(segment: str) -> tuple[int, ...]:
     """Base64 VLQ: five bits a digit, low bits first, with the sign in the lowest."""
-    value = shift = 0
+    numbers, value, shift = [], 0, 0
     for digit in map(BASE64.index, segment):
         value |= (digit & 31) << shift
         shift += 5
         if digit < 32:
-            yield -(value >> 1) if value & 1 else value >> 1
+            numbers.append(-(value >> 1) if value & 1 else value >> 1)
             value = shift = 0
+    return tuple(numbers)
 
 
 def _read_map(files: Files, entry: str) -> list[list[tuple[int, str, int]]]:
@@ -35,7 +38,7 @@ def _read_map(files: Files, entry: str) -> list[list[tuple[int, str, int]]]:
     source_map = json.loads(base64.b64decode(compiled.rpartition(",")[2]))
     lines, source, line = [], 0, 1
     for text in source_map["mappings"].split(";"):
-        segments = [list(_numbers(segment)) for segment in text.split(",") if segment]
+        segments = [_numbers(segment) for segment in text.split(",") if segment]
         places = []
         for column, segment in zip(accumulate(segment[0] for segment in segments), segments, strict=True):
             source, line = source + segment[1], line + segment[2]
@@ -44,14 +47,35 @@ def _read_map(files: Files, entry: str) -> list[list[tuple[int, str, int]]]:
     return lines
 
 
-def locate(files: Files, entry: str, code: str, url: str, stack: str) -> list[tuple[str, int]]:
-    """The files and lines of a stack trace that are the project's, innermost first. `code` is what ran as `url`."""
-    lines, first, found = _read_map(files, entry), first_project_line(code), []
-    # The call that runs the modules is esbuild's own, and would be taken for the last line of the last one.
-    before = code.rpartition(f"();{PROJECT_END}")[0].split("\n")
-    stack = stack.replace(f"{url}:{len(before)}:{len(before[-1]) + 1}", "")
-    for line, column in re.findall(rf"{re.escape(url)}:(\d{{1,9}}):(\d{{1,9}})", stack):
-        places = lines[int(line) - first] if 0 <= int(line) - first < len(lines) else []
-        if at := bisect_right(places, int(column) - 1, key=lambda place: place[0]):
-            found.append(places[at - 1][1:])
-    return [place for place in dict.fromkeys(found) if place[0] in files]
+class SourceMap:
+    """For `code`, which was built from `entry` and ran as `url`."""
+
+    def __init__(self, files: Files, entry: str, code: str, url: str) -> None:
+        self._files, self._entry, self._code, self._url = files, entry, code, url
+
+    @cached_property
+    def lines(self) -> list[list[tuple[int, str, int]]]:
+        return _read_map(self._files, self._entry)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        """In UTF-16 units, as V8 counts."""
+        return list(accumulate((len(line.encode("utf-16-le")) // 2 + 1 for line in self._code.split("\n")), initial=0))
+
+    def _place(self, line: int, column: int) -> Place | None:
+        at = line - first_project_line(self._code)
+        places = self.lines[at] if 0 <= at < len(self.lines) else []
+        found = bisect_right(places, column, key=lambda place: place[0])
+        return places[found - 1][1:] if found and places[found - 1][1] in self._files else None
+
+    def place_of(self, offset: int) -> Place | None:
+        line = bisect_right(self._line_starts, offset)
+        return self._place(line, offset - self._line_starts[line - 1])
+
+    def locate(self, stack: str) -> list[Place]:
+        """The places of a stack trace that are the project's, innermost first."""
+        # The call that runs the modules is esbuild's own, and would be taken for the last line of the last one.
+        before = self._code.rpartition(f"();{PROJECT_END}")[0].split("\n")
+        stack = stack.replace(f"{self._url}:{len(before)}:{len(before[-1]) + 1}", "")
+        calls = re.findall(rf"{re.escape(self._url)}:(\d{{1,9}}):(\d{{1,9}})", stack)
+        return list(dict.fromkeys(filter(None, (self._place(int(line), int(column) - 1) for line, column in calls))))

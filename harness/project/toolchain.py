@@ -14,7 +14,10 @@ from platformdirs import user_cache_path
 from harness.messages import HarnessError, say
 
 SOURCES = Path(__file__).parent.parent / "js"
-ENTRIES = {"host": "host/index.js", "probe": "probe/index.js", "tracer": "tracer/index.js", "viewer": "viewer.js"}
+ENTRIES = {
+    **{name: f"{name}/index.js" for name in ("host", "probe", "player", "tracer")},
+    **{name: f"{name}.js" for name in ("guest", "viewer")},
+}
 BUNDLE_FLAGS = ("--bundle", "--format=iife", "--target=es2019", "--legal-comments=none", "--tsconfig-raw={}")
 
 
@@ -74,7 +77,9 @@ def script(name: str) -> str:
     built = _cached(name, [Path(__file__), SOURCES / "package-lock.json", *sorted(SOURCES.rglob("*.js"))])
     if not built.exists():
         engine = install() / "littlejsengine/dist/littlejs.esm.min.js"
-        flags = (*BUNDLE_FLAGS, "--minify", f"--global-name={name}", f"--alias:littlejsengine={engine}")
+        flags = [*BUNDLE_FLAGS, "--minify", f"--global-name={name}", f"--alias:littlejsengine={engine}"]
+        if name == "player":  # Only the judge's browser runs it, and private fields are slow in older syntax.
+            flags.append("--target=es2022")
         result = esbuild(ENTRIES[name], *flags, folder=SOURCES)
         if result.returncode:
             raise HarnessError(say("The game host could not be built: {output}", output=result.stderr[-600:]))

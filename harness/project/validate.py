@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from harness.messages import ExplainedError, Message, say
 from harness.project import scan
-from harness.project.files import BOT_FILE, SPEC_FILE, Files, ProjectError, check_project
+from harness.project.files import BOT_FILE, RULES_FILE, SPEC_FILE, Files, ProjectError, check_project
 from harness.project.spec import PlaySpec, Policy, SpecError, parse_spec
 from harness.project.syntax import line_of, parse, text_of, walk
 from harness.project.toolchain import esbuild
@@ -65,6 +65,10 @@ def _import_problem(files: Files, name: str, statement: Node, source: Node, has_
         return say("Files import each other as './name.js', and nothing else.")
     if target not in files:
         return say("The project has no file {name}.", name=target)
+    if name == RULES_FILE and target != "core.js":
+        return say("rules.test.js may import core.js, and nothing else.")
+    if target == RULES_FILE:
+        return say("The game may not import rules.test.js.")
     if has_policy and target == BOT_FILE != name:  # Under any other driver it is a file like the rest.
         return say("The game may not import bot.js.")
     return None
@@ -86,6 +90,17 @@ def _missing_exports(files: Files, name: str, statement: Node, nodes: list[Node]
             yield problem_at(files, name, line_of(node), problem)
 
 
+def _repeated_rules(files: Files, root: Node) -> Iterator[Message]:
+    """Of two rules with one sentence, JavaScript would silently keep the last."""
+    tables = (statement.child_by_field_name("value") for statement in root.children)
+    rules = [rule for table in tables if table and table.type == "object" for rule in table.named_children]
+    seen = set()
+    for key in filter(None, (rule.child_by_field_name("name") or rule.child_by_field_name("key") for rule in rules)):
+        if (sentence := text_of(key).strip("'\"")) in seen:
+            yield problem_at(files, RULES_FILE, line_of(key), say("Another rule has the same sentence."))
+        seen.add(sentence)
+
+
 def _script_problems(files: Files, name: str, has_policy: bool) -> Iterator[Message]:
     root = parse(files[name]).root_node
     nodes = list(walk(root))
@@ -98,6 +113,8 @@ def _script_problems(files: Files, name: str, has_policy: bool) -> Iterator[Mess
             yield problem_at(files, name, line_of(statement), problem)
         elif source:
             yield from _missing_exports(files, name, statement, nodes)
+    if name == RULES_FILE:
+        yield from _repeated_rules(files, root)
     for node, banned in scan.banned_uses(nodes):
         yield problem_at(files, name, line_of(node), scan.describe(banned))
 

@@ -55,7 +55,7 @@ FAULTS = {
         toy(
             frames=900,
             render="g.shadowColor = 'red'; g.shadowBlur = 90; "
-            "if (s.score > 30) for (let i = 0; i < 40; i++) g.fillRect(i, 99, 480, 200); g.shadowBlur = 0;",
+            "if (s.score > 30) for (let i = 0; i < 60; i++) g.fillRect(i, 99, 480, 200); g.shadowBlur = 0;",
         ),
     ),
     "drawing that is slow before it is flushed": (
@@ -165,7 +165,7 @@ ODDITIES = {
         init="ctx.getEngine().audio.play('tap');",
         play="if (pointer.down) s.hero.x += Math.max(-6, Math.min(6, pointer.x - s.hero.x));",
     ),
-    "one long frame": toy(update=f"if (s.frame === 70 && s.score) {BUSY_LOOP('2e7')}"),
+    "one long frame": toy(update=f"if (s.frame === 70 && s.score && rounds === 5) {BUSY_LOOP('2e7')}"),
     "a dark opening": toy(frames=600, render="if (s.frame < 110) g.clearRect(0, 0, 540, 960);"),
     "a blinking outline on no background": toy(
         spec=SEEN,

@@ -1,17 +1,22 @@
-"""Painted frames of a recorded round, as the judge's probe measures them."""
+"""A recorded run played again, as the judge's probe sees it."""
 
-from harness.play.schedule import replay
-from harness.play.stage import Stage
-from harness.project.spec import PlaySpec
+from harness.play.stage import Playable, Stage
+from harness.play.trials import Trial
 
 
-def samples_of(judge, bundle, recorded, run="bot"):
-    """One about twice a game second."""
+def replayed(judge, bundle, recorded, run="bot", sample_frames=()):
     recording = recorded.runs[run]
+    seed = recorded.seed if recording.seed is None else recording.seed
+    given = {"frames": recording.frames, "inputs": recording.inputs, "sample_frames": list(sample_frames)}
 
     async def work(session):
         async with session.tab("bot") as tab:
-            stage = await Stage.load(tab, bundle, PlaySpec(), recorded.seed)
-            return (await replay(stage, recording, range(1, recording.frames + 1, 31))).samples
+            stage = await Stage.load(tab, Playable(bundle), seed)
+            return await stage.play(Trial(name=run, kind="replay", seed=seed, paints=True, **given))
 
     return judge._browser.submit(work).result()
+
+
+def samples_of(judge, bundle, recorded, run="bot"):
+    """Painted frames, about two a game second."""
+    return replayed(judge, bundle, recorded, run, range(1, recorded.runs[run].frames + 1, 31)).samples

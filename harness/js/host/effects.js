@@ -50,11 +50,12 @@ function burst(g, { x, y, color, count }) {
   for (let left = bounded(count, MAX_PARTICLES_A_BURST, 12); left > 0; left--) emitter.emitParticle();
 }
 
-export function createEffects(g, called) {
+/** While `isMuted()`, calls are only reported. */
+export function createEffects(g, called, isMuted) {
   let shake = 0, sounds = 0;
   const reported = (name, action) => (argument) => {
     called?.(name, argument);
-    action(argument);
+    if (!isMuted()) action(argument);
   };
   return {
     api: {

@@ -39,6 +39,7 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
   const { drawn, shown, called, posted, failed } = watcher;
   let width = 540, height = 960;
   let images, game, effects, readInput, input, frame, phase, startedAt, failure;
+  let framesPlayed, frozen, skimming = false; // A recording's frames go on counting after a reload.
 
   function post(event) {
     posted?.(event);
@@ -62,15 +63,15 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
   }
 
   function createGame(run) {
+    frame = 0;
+    phase = undefined;
+    frozen = false;
     game?.destroy?.();
     game?.destroy?.(); // The contract allows a second call, so a game that cannot take one is found out here.
     game = undefined;
     engine.engineObjectsDestroy();
     Math.random = seededRandom(run.seed + 1); // Particles draw from it, and must leave the game's numbers alone.
-    engine.setInputPreventDefault(!run.inputs);
-    readInput = run.inputs ? recordedInput(run.inputs, width, height) : liveInput(width, height);
-    input = readInput(-1);
-    effects = createEffects(g, called);
+    effects = createEffects(g, called, () => skimming);
     g.reset?.();
     const project = loadProject();
     if (typeof project.createGame !== 'function') throw new Error('game-logic.js must export default function createGame(ctx)');
@@ -91,9 +92,15 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
   }
 
   function restart(run) {
-    frame = 0;
-    phase = failure = undefined;
-    guarded(() => createGame(run));
+    const commands = { reload: () => createGame(run), freeze: () => (frozen = true) };
+    framesPlayed = 0;
+    failure = undefined;
+    guarded(() => {
+      engine.setInputPreventDefault(!run.inputs);
+      readInput = run.inputs ? recordedInput(run.inputs, width, height, (type) => commands[type]()) : liveInput(width, height);
+      input = readInput(-1);
+      createGame(run);
+    });
   }
 
   function announce(view) {
@@ -110,9 +117,9 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
 
   // The game renders here, and not once per display frame, so that a slow display changes nothing that it computes.
   function playFrame() {
-    input = readInput(frame, phase);
+    input = readInput(framesPlayed++, phase);
     frame += 1;
-    game.update(1 / 60);
+    if (!frozen) game.update(1 / 60);
     game.render(g);
     const view = game._forensicsView();
     drawn?.(view);
@@ -172,6 +179,12 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
     ready: startEngine(canvas, load, update, undefined, beforeParticles, afterParticles),
     restart,
     step: engine.engineStep,
+    /** Plays a frame of a recording without the engine, and so with no sound, particles or shake. */
+    skim() {
+      skimming = true;
+      update();
+      skimming = false;
+    },
     setStepped: engine.setEngineManualStep,
     destroy() {
       engine.setEngineManualStep(true);

@@ -26,13 +26,14 @@ export function liveInput(width, height) {
   };
 }
 
-export function recordedInput(inputs, width, height) {
+/** The list may grow while it is played. An entry that is no input, such as a reload, is given to `onOther` by type. */
+export function recordedInput(inputs, width, height, onOther) {
   const held = new Set(), pressed = new Set();
   const pointer = { x: Math.round(width / 2), y: Math.round(height / 2), down: false };
   const isDown = (code) => held.has(code), wasPressed = (code) => pressed.has(code);
   let next = 0;
   return (frame, phase) => {
-    pressed.clear();
+    if (pressed.size) pressed.clear();
     pointer.pressed = pointer.released = false;
     for (; next < inputs.length && inputs[next][0] <= frame; next++) {
       const [, type, first, second] = inputs[next];
@@ -41,12 +42,14 @@ export function recordedInput(inputs, width, height) {
         pressed.add(first);
       } else if (type === 'keyUp') {
         held.delete(first);
+      } else if (first === undefined) {
+        onOther(type);
       } else {
         Object.assign(pointer, { x: first, y: second });
         if (type === 'press') pointer.down = pointer.pressed = true;
         if (type === 'release') Object.assign(pointer, { down: false, released: true });
       }
     }
-    return frameInput({ ...pointer }, isDown, wasPressed, phase);
+    return frameInput({ x: pointer.x, y: pointer.y, down: pointer.down, pressed: pointer.pressed, released: pointer.released }, isDown, wasPressed, phase);
   };
 }

@@ -12,7 +12,7 @@ export const method = (action) => Function.prototype.call.bind(action);
 export const getter = (prototype, name) => method(getOwnPropertyDescriptor(prototype, name).get);
 
 export const { apply } = Reflect;
-export const now = performance.now.bind(performance);
+export const { now } = Date; // Whole milliseconds are enough, and cost a fraction of what performance.now does.
 export const includes = method(String.prototype.includes);
 export const slice = method(String.prototype.slice);
 const charCodeAt = method(String.prototype.charCodeAt);

@@ -1,34 +1,40 @@
-// The judge's eyes in the page. It boots the bundle, steps it and reports what it saw; the verdict is made in Python.
-// Only the debugger holds the object that `attach` returns, so the game has no path to it.
-import { add, includes, isArray, list, max, min, now, record, round, slice, stringify, toText } from './builtins.js';
+// The judge's eyes in the game's realm. It boots the bundle, steps it and notes what it sees. Only the player holds
+// the object that `attach` returns, and each method takes and gives only strings, numbers and booleans.
+import { add, isArray, list, now, record, round, slice, stringify, toText } from './builtins.js';
 import { watchCanvas } from './canvas.js';
+import { ENGINE, PAINT, SAMPLE } from './depths.js';
+import { createMeter } from './meter.js';
 import { measure, standsOut } from './picture.js';
-import { findBadNumber, follow, isPhase, watchFor } from './view.js';
+import { findBadNumber, follow, isPhase } from './view.js';
 
-const FRAME_BUDGET_MS = 17;
-const PAINTED_FRAME_BUDGET_MS = 2 * FRAME_BUDGET_MS; // Players have a graphics card, and the judge has none.
-const CALL_BUDGET_MS = 200; // Answer this often, so that silence means a hang.
-const MAX_TEXTS = 200;
 const MAX_VIEW_CHARACTERS = 2_000_000;
 const MAX_THINGS_A_SAMPLE = 6;
+const MAX_EVENTS = 100;
+const MAX_TIMED_CALLS = 100_000;
 const CLOCK_MS = 500;
 
-export function attach({ seed, stagePaths, statePaths, readsPixels }) {
+export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
   const element = document.getElementById('game-engine');
-  const canvas = watchCanvas(element, noteText);
-  const seenTexts = record(), seenCalls = record(), seenPaths = record();
-  let news = freshNews(), textCount = 0;
-  let frame = 0, view, phase, fault;
-  let sampling = false, painted = false, workEndedAt = 0, paintEndedAt = 0;
-  let debtMs = 0, framesInDebt = 0, workIsSlow = false, paintingIsSlow = false, framesPainted = 0;
-  let clockEndsAt = 0, framesShown = 0;
+  const canvas = watchCanvas(element, noteBadText), { sketch, texts } = canvas, meter = createMeter(pulse);
+  let frame, view, phase, fault, inputs, samples, events, seenCalls, seenPaths, timedCalls, unseenPaths;
+  let painted = false, sampling = false, clockEndsAt = 0, framesShown = 0;
 
-  function freshNews() {
-    return record({ samples: list(), texts: list(), calls: list(), paths: list(), events: list() });
+  function forget(forRule) {
+    frame = 0;
+    view = phase = fault = undefined;
+    inputs = list();
+    samples = list();
+    events = list();
+    seenCalls = record();
+    seenPaths = list();
+    unseenPaths = statePaths.length;
+    timedCalls = forRule ? list() : undefined;
+    texts.restart(forRule);
+    meter.restart();
   }
 
-  function noteFault(kind, text) {
-    fault ??= record({ kind, text: slice(text, 0, 500), stack: '' });
+  function noteFault(kind, text, stack = '') {
+    fault ??= record({ kind, text: slice(text, 0, 500), stack });
   }
 
   function noteError(error) {
@@ -42,22 +48,32 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
     }
   }
 
-  function noteText(text) {
-    if (seenTexts[text]) return;
-    if (includes(text, 'NaN') || includes(text, 'undefined') || includes(text, '[object')) {
-      if (fault) return;
-      noteFault('text', text);
-      fault.stack = toText(new Error().stack);
-    } else if (textCount < MAX_TEXTS) {
-      textCount++;
-      seenTexts[text] = true;
-      add(news.texts, slice(text, 0, 300));
+  /** Reading the view can run the game's code, so nothing that reads it may let an error through. */
+  const guarded = (action, fallback) => (argument) => {
+    try {
+      return action(argument);
+    } catch (error) {
+      noteError(error);
+      return fallback;
     }
+  };
+
+  function noteBadText(text) {
+    if (fault) return;
+    noteFault('text', text);
+    fault.stack = toText(new Error().stack);
   }
 
-  function noteCall(name) {
-    if (!seenCalls[name]) add(news.calls, name);
+  function noteCall(name, argument) {
     seenCalls[name] = true;
+    if (!(timedCalls?.length < MAX_TIMED_CALLS)) return;
+    let value;
+    try {
+      value = stringify(argument);
+    } catch {
+      // An argument with a cycle is harmless to the engine.
+    }
+    add(timedCalls, `{"name":"${name}","value":${value ?? 'null'},"ms":${round(((frame + 1) * 1000) / 60)}}`);
   }
 
   function viewText() {
@@ -86,128 +102,122 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
     sample.view = viewText();
     sample.things = list();
     for (let at = 0; at < stagePaths.length; at++) add(sample.things, sightings(picture, stagePaths[at]));
-    add(news.samples, sample);
+    add(samples, sample);
+  }
+
+  function notePaths() {
+    for (let at = 0; at < statePaths.length; at++) {
+      if (seenPaths[at] || (follow(view, statePaths[at]) ?? null) === null) continue;
+      seenPaths[at] = true;
+      unseenPaths--;
+    }
   }
 
   function noteFrame(given) {
     frame += 1;
     view = given;
     phase = view?.phase;
-    workEndedAt = now();
-    if (painted) canvas.flush();
-    paintEndedAt = now();
+    meter.endWork();
+    if (painted) {
+      canvas.flush();
+      meter.endPainting();
+    }
     const badNumber = findBadNumber(view);
     if (badNumber) noteFault('number', slice(badNumber, 1));
     if (!isPhase(phase) || typeof view.score !== 'number') noteFault('view', '');
-    for (let at = 0; at < statePaths.length && phase !== 'ready'; at++) {
-      if (seenPaths[at] || (follow(view, statePaths[at]) ?? null) === null) continue;
-      seenPaths[at] = true;
-      add(news.paths, at);
-    }
+    if (unseenPaths && phase !== 'ready') notePaths();
     if (sampling && !fault) takeSample();
   }
 
   function noteShown() {
     if (!clockEndsAt) return;
+    texts.beginFrame();
     canvas.flush();
     if (now() <= clockEndsAt) framesShown++;
   }
 
   function noteEvent(event) {
-    const plain = record();
-    for (const name in event) if (typeof event[name] !== 'object') plain[name] = event[name];
-    add(news.events, plain);
+    // With a fault, an event may carry anything that the game gave it.
+    const plain = record({ type: event.type });
+    for (const name in event) if (!fault && typeof event[name] !== 'object') plain[name] = event[name];
+    if (events.length < MAX_EVENTS) add(events, plain);
   }
 
-  /** A painted frame that is slow is followed by painted frames, so that heavy drawing counts as work too. */
-  function playFrame(paint) {
-    painted = paint || sampling || paintingIsSlow;
-    if (painted) framesPainted++;
-    canvas.setPainting(painted || readsPixels);
+  /** Plays a frame. Gives the phase after it, or '' once there is a fault. */
+  function step(depth) {
+    if (fault) return '';
     const before = frame;
-    const startedAt = (workEndedAt = paintEndedAt = now());
-    controls.step(1);
+    sampling = depth === SAMPLE;
+    painted = depth >= PAINT || meter.paintingIsSlow;
+    sketch.setSketching(!painted && !readsBack);
+    texts.beginFrame();
+    meter.beginFrame();
+    if (painted || readsBack || depth === ENGINE) controls.step(1);
+    else {
+      sketch.beginFrame();
+      controls.skim();
+    }
     frame = before + 1; // Also when the game threw before it had drawn.
-    const overMs = workEndedAt - startedAt - FRAME_BUDGET_MS, paintedOverMs = paintEndedAt - startedAt - PAINTED_FRAME_BUDGET_MS;
-    if (!painted) workIsSlow = overMs > 0; // Then it needs no painting to show, and gets no budget for it.
-    paintingIsSlow = painted && !workIsSlow && paintedOverMs > 0;
-    debtMs = min(600, max(0, debtMs + min(max(overMs, paintedOverMs), 300)));
-    framesInDebt = debtMs > 0 ? framesInDebt + 1 : 0;
-    sampling = false;
+    meter.endFrame(frame, painted);
+    return fault ? '' : phase;
   }
 
-  /** Play up to frame `last`. Stops early at a fault, at a change of phase, and when the call has been long. */
-  function playUntil(last, sampleAt, paintLast, watch) {
-    const first = frame, phaseBefore = phase, endsAt = now() + CALL_BUDGET_MS;
-    const worthALook = watch && watchFor(watch[0], watch[2], view);
-    let next = 0;
-    while (frame < last && !fault) {
-      sampling = next < sampleAt.length && sampleAt[next] === frame + 1;
-      if (sampling) next++;
-      playFrame(paintLast && frame + 1 === last);
-      if (phase !== phaseBefore || now() > endsAt) return;
-      if (watch && (frame - first) % watch[1] === 0 && worthALook(view)) return;
-    }
-  }
-
-  function report() {
-    const reply = news;
-    news = freshNews();
-    let text = 'null';
-    try {
-      text = viewText();
-    } catch (error) {
-      noteError(error);
-    }
-    reply.frame = frame;
-    reply.fault = fault;
-    reply.painted = framesPainted;
-    reply.slow = framesInDebt >= 15 || debtMs > 500;
-    return `[${stringify(reply)},${text}]`;
-  }
-
+  const safeViewText = guarded(viewText, '');
+  forget(false);
   addEventListener('securitypolicyviolation', (event) => noteFault('network', toText(event.blockedURI)), true);
   // The canvas is painted but never put on the screen, which costs the same for every game and tells nothing.
   const setStyle = element.style.setProperty.bind(element.style);
   setStyle('visibility', 'hidden');
-  const controls = window.__GameBundle.boot({
-    seed,
-    stepped: true,
-    watcher: record({
-      drawn: noteFrame,
-      called: noteCall,
-      posted: noteEvent,
-      failed: noteError,
-      imageFailed: (key, address) => noteFault('image', `${key} (${slice(address, 0, 80)})`),
-      shown: noteShown,
-    }),
-  });
+  const boot = window.__GameBundle.boot;
+  let controls;
 
   return record({
-    ready: () => controls.ready,
+    noteFault,
+    step: guarded(step, ''),
+    view: safeViewText,
+    busy: guarded(() => view.busy === true, false),
+    texts: texts.lastFrame,
+    find: guarded(texts.find, 'null'),
+    screenshot: guarded(canvas.screenshot, ''),
     size: () => stringify(canvas.size()),
-    screenshot: () => canvas.screenshot(),
+    feed: (at, type, first, second) => void add(inputs, [at, type, first, second]),
 
-    restart(inputs) {
-      frame = debtMs = framesInDebt = 0;
-      view = phase = fault = undefined;
-      news = freshNews();
-      canvas.setPainting(true);
-      controls.restart({ seed, inputs });
+    boot() {
+      const watcher = record({
+        drawn: noteFrame,
+        called: noteCall,
+        posted: noteEvent,
+        failed: noteError,
+        imageFailed: (key, address) => noteFault('image', `${key} (${slice(address, 0, 80)})`),
+        shown: noteShown,
+      });
+      controls = boot({ seed, stepped: true, watcher });
+      return controls.ready;
     },
 
-    play(last, sampleAt, paintLast, watch) {
-      try {
-        playUntil(last, sampleAt, paintLast, watch);
-      } catch (error) {
-        noteError(error); // Reading the view can run the game's code.
-      }
-      return report();
+    /** Makes the game anew. A `live` one takes the browser's events, and any other what `feed` is given. */
+    restart(newSeed, live, paints, forRule) {
+      forget(forRule);
+      sketch.setSketching(false);
+      sketch.prepare(paints, forRule);
+      controls.restart({ seed: newSeed, inputs: live ? undefined : inputs });
+      return !fault;
+    },
+
+    calls(from) {
+      let text = '';
+      for (let at = from; at < timedCalls.length; at++) text += (text && ',') + timedCalls[at];
+      return `[${text}]`;
+    },
+
+    report() {
+      const lastView = safeViewText() || 'null';
+      return stringify(record({ frame, fault, samples, events, calls: seenCalls, paths: seenPaths, texts: texts.distinct(), lastView }));
     },
 
     startClock() {
-      painted = false;
-      canvas.setPainting(true);
+      painted = sampling = false;
+      sketch.setSketching(false);
       framesShown = 0;
       clockEndsAt = now() + CLOCK_MS;
       setStyle('display', 'none');
@@ -218,7 +228,7 @@ export function attach({ seed, stagePaths, statePaths, readsPixels }) {
       controls.setStepped(true);
       setStyle('display', 'block');
       clockEndsAt = 0;
-      return toText(framesShown);
+      return framesShown;
     },
   });
 }

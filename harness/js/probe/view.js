@@ -1,5 +1,5 @@
 // Reads the game's view.
-import { isArray, stringify, toText } from './builtins.js';
+import { isArray, toText } from './builtins.js';
 
 const MAX_DEPTH = 40;
 
@@ -26,20 +26,6 @@ export function findBadNumber(value, depth = 0) {
     if (found) return `.${name}${found}`;
   }
   return '';
-}
-
-/** Returns a test of whether a later view is worth the bot's attention; see Watch in run.py. */
-export function watchFor(paths, greater, first) {
-  const values = (view) => {
-    let text = '';
-    for (let at = 0; at < paths.length; at++) text += `${stringify(follow(view, paths[at]))};`;
-    return text;
-  };
-  if (!greater) {
-    const before = values(first);
-    return (view) => values(view) !== before;
-  }
-  return (view) => (follow(view, paths[0]) ?? NaN) > (follow(view, paths[1]) ?? NaN);
 }
 
 export const isPhase = (phase) => phase === 'ready' || phase === 'playing' || phase === 'gameover';

@@ -1,0 +1,72 @@
+// Random play: taps, drags and keys that no bot would try.
+import { seededRandom } from '../host/random.js';
+import { resume } from './rounds.js';
+import { SECOND } from './run.js';
+
+const TAP_ROWS = 4, TAP_COLUMNS = 3; // One tap lands in each cell, so that no part of the stage is left out.
+const KEYS_TOGETHER = 10;
+// A game may pause on one of these, and would then ignore every key after it.
+const PAUSE_KEYS = ['Space', 'Enter', 'KeyP', 'Escape'];
+const REPEATED_PRESSES = 24; // Shared by the keys that the game names.
+const MOST_REPEATS = 8;
+
+const shuffled = (items, random) => items.map((item) => [random(), item]).sort(([one], [other]) => one - other).map(([, item]) => item);
+
+/**
+ * The keys to press before the taps, and after them. One key can mask another, so each key that the game names is
+ * pressed alone: in the untouched round (an undo with nothing to undo), and again and again later (a walk off the
+ * board). The rest go down in groups.
+ */
+function keyGroups({ commonKeys, namedKeys }, random) {
+  const keys = shuffled(commonKeys, random), others = keys.filter((code) => !namedKeys.includes(code)), together = [];
+  while (others.length) together.push(others.splice(0, KEYS_TOGETHER));
+  const plain = keys.filter((code) => namedKeys.includes(code) && !PAUSE_KEYS.includes(code)).map((code) => [code]);
+  const repeats = Math.min(MOST_REPEATS, Math.max(1, Math.floor(REPEATED_PRESSES / plain.length)));
+  // A key that may pause the game is pressed again, to undo that.
+  const pausing = PAUSE_KEYS.filter((code) => namedKeys.includes(code)).flatMap((code) => [[code], [code]]);
+  return [plain, [...together, ...plain.flatMap((group) => Array(repeats).fill(group)), ...pausing]];
+}
+
+export function strike(run, codes) {
+  for (const code of codes) run.key(code, true);
+  run.wait(4);
+  run.letGo();
+}
+
+function strikeInPlay(run, groups) {
+  for (const group of groups) {
+    if (!resume(run)) return;
+    strike(run, group);
+  }
+}
+
+export function playRandomly(run, game) {
+  const random = seededRandom(run.trial.seed + 2), below = (count) => Math.floor(random() * count);
+  const { width, height } = run, cells = shuffled([...Array(TAP_ROWS * TAP_COLUMNS).keys()], random);
+  const somewhereIn = (cell) => ({
+    x: (((cell % TAP_COLUMNS) + random()) * width) / TAP_COLUMNS,
+    y: ((Math.floor(cell / TAP_COLUMNS) + random()) * height) / TAP_ROWS,
+  });
+  const [firstKeys, lastKeys] = keyGroups(game, random);
+  const corners = [0, width].flatMap((x) => [0, height].map((y) => ({ x, y })));
+  run.wait(SECOND);
+  strike(run, game.namedKeys); // On the start screen.
+  strikeInPlay(run, firstKeys);
+  for (const [number, point] of [...corners, ...cells.map(somewhereIn)].entries()) {
+    if (!resume(run)) return;
+    run.press(point);
+    run.wait(2);
+    if (number % 4 === 3) {
+      run.move(somewhereIn(below(cells.length)));
+      run.wait(2);
+    } else if (number >= corners.length) {
+      // A double tap hits the same thing twice, or the game while it is busy.
+      run.release();
+      run.press();
+    }
+    run.release();
+    run.wait(1 + below(10));
+  }
+  strikeInPlay(run, lastKeys);
+  run.wait(SECOND);
+}

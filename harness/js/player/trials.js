@@ -1,0 +1,111 @@
+// How each kind of trial is played. Each is given a fresh game.
+import { drive } from './bot.js';
+import { LOW, read } from './drivers.js';
+import { playRandomly, strike } from './random.js';
+import { FRESH_FRAMES, TAP_FRAME, awaitEnd, restart, resume, start, stayEnded, waitUntilFree } from './rounds.js';
+import { listRules, playRule } from './rule.js';
+import { SECOND, toFrames } from './run.js';
+
+const SECOND_ROUND_FRAMES = 3 * SECOND;
+const SHORT_ROUND_FRAMES = 10 * SECOND;
+const ROUNDS_IN_A_ROW = 5;
+const TOUCH_FRAMES = 2 * SECOND;
+const MAX_CONTROL_ROUNDS = 8;
+
+/** The bot plays a round that has just begun. True if it came to an end. */
+function playRound(run, game, tappedAt = TAP_FRAME) {
+  drive(run, game, toFrames(game.spec.maxPlayMs), tappedAt);
+  return awaitEnd(run);
+}
+
+function bot(run, game) {
+  run.wait(TAP_FRAME - 1);
+  run.shoot('first-paint.png');
+  if (!start(run) || !playRound(run, game)) return;
+  stayEnded(run, 'after-play.png');
+  const tappedAt = run.frame;
+  if (restart(run)) drive(run, game, run.frame - tappedAt + SECOND_ROUND_FRAMES, tappedAt);
+}
+
+function idle(run, game) {
+  if (!start(run) || !awaitEnd(run)) return;
+  stayEnded(run);
+  // Both rounds are left alone, so the first shows how soon a fresh one may end.
+  const lasted = run.notes.endFrame - run.notes.startFrame;
+  if (!restart(run, Math.min(SECOND, Math.max(FRESH_FRAMES, lasted >> 3)))) return;
+  run.wait(SECOND_ROUND_FRAMES + (lasted <= SHORT_ROUND_FRAMES ? lasted : 0));
+  if (run.phase === 'gameover') strike(run, game.namedKeys);
+}
+
+/** The bot on another seed, for `count` rounds in a row. */
+const rounds = (count) => (run, game) => {
+  if (!start(run)) return;
+  for (let number = 1, tappedAt = TAP_FRAME; ; number++) {
+    if (!playRound(run, game, tappedAt)) return run.miss('does not end', { number });
+    if (number === count) return run.wait(SECOND);
+    stayEnded(run);
+    tappedAt = run.frame;
+    if (!restart(run)) return;
+  }
+};
+
+/** Holds the pointer at x. 'follows' or 'lags' once the value has come or the time is up; '' if the round ended first. */
+function steer(run, { path, withinMs }, x) {
+  const tolerance = run.width / 10;
+  for (let left = toFrames(withinMs); run.phase === 'playing'; waitUntilFree(run)) {
+    run.press({ x, y: run.height * LOW });
+    const before = run.frame;
+    run.waitWhile('playing', Math.max(1, Math.min(3, left)));
+    left -= run.frame - before;
+    const value = read(run.view, path), isNumber = typeof value === 'number';
+    if (isNumber && Math.abs(value - x) <= tolerance) return 'follows';
+    if (left > 0 || run.phase !== 'playing') continue;
+    const values = { x: Math.round(x), ms: Math.round(withinMs), path, tolerance: Math.round(tolerance) };
+    run.miss('lags', { ...values, value: isNumber ? Math.round(value) : null });
+    return 'lags';
+  }
+  return '';
+}
+
+function control(run, { spec: { controlCheck } }) {
+  const places = [run.width / 4, (run.width * 3) / 4];
+  start(run);
+  for (let left = MAX_CONTROL_ROUNDS; left && resume(run); left--) {
+    const result = steer(run, controlCheck, places[0]);
+    if (result === 'follows') places.shift();
+    if (result === 'lags' || !places.length) return;
+  }
+  run.miss('too short to steer', { path: controlCheck.path });
+}
+
+function touch(run, game) {
+  if (!start(run)) return;
+  drive(run, game, TOUCH_FRAMES, TAP_FRAME);
+  run.wait(run.checkedFrames - run.frame);
+}
+
+/** Plays on to frame `last`, which may be shot. */
+export function playTo(run, last, shot) {
+  run.wait(last - run.frame - (shot ? 1 : 0));
+  if (shot) run.shoot(shot);
+}
+
+function replay(run) {
+  run.inputs = run.trial.inputs;
+  playTo(run, run.trial.frames, run.trial.shot);
+}
+
+export const TRIALS = {
+  bot,
+  idle,
+  seed: rounds(1),
+  rounds: rounds(ROUNDS_IN_A_ROW),
+  random: playRandomly,
+  control,
+  touch,
+  clock: start,
+  rule: playRule,
+  sentences: listRules,
+  replay,
+  live() {}, // The browser's own events come between the calls of `playTo`.
+};
