@@ -15,9 +15,10 @@ from generation.state import Request
 from harness.messages import say
 from modify.change import Edit
 from studio.accounts.services import invite, unlimited_level
+from studio.audit.models import AuditEntry
 from studio.changes.models import Turn
 from studio.changes.services import apply_edits_now
-from studio.desk.models import AuditEntry, Tally
+from studio.desk.models import Tally
 from studio.gallery.models import Listing, Submission
 from studio.gallery.publishing import approve, request_publishing
 from studio.games.models import Game, Version

@@ -10,7 +10,7 @@ from studio.changes.jobs import run_change
 from studio.changes.rebasing import rebase_job
 from studio.desk.tallies import tally_call, tally_job
 from studio.erasure import erase_forever
-from studio.gallery.reviewing import apply_review, run_review
+from studio.gallery.review_job import apply_review, run_review
 from studio.jobs.table import Kind, Table
 from studio.jobs.upkeep import sweep_forever, tidy_forever
 from studio.making import run_check, run_create

@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "ninja",
     "studio.accounts",
+    "studio.audit",
     "studio.games",
     "studio.jobs",
     "studio.web",
@@ -168,9 +169,12 @@ RQ = {"COMMIT_MODE": "auto"}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"trace": {"()": "studio.logs.AddTrace"}, "keys": {"()": "studio.backend.logs.HideKeys"}},
+    "filters": {"trace": {"()": "studio.server.logs.AddTrace"}, "keys": {"()": "studio.backend.logs.HideKeys"}},
     "formatters": {
-        "line": {"()": "studio.logs.HideSecrets", "fmt": "%(asctime)s %(levelname)s %(name)s%(trace)s %(message)s"}
+        "line": {
+            "()": "studio.server.logs.HideSecrets",
+            "fmt": "%(asctime)s %(levelname)s %(name)s%(trace)s %(message)s",
+        }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["trace", "keys"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},

@@ -1,4 +1,4 @@
-"""Who is asking, and whether they may."""
+"""Signing in, with a limit on wrong passwords, and the guard on admins' pages."""
 
 from collections.abc import Callable
 from datetime import timedelta

@@ -1,4 +1,4 @@
-"""Who has an account. People get one only by invitation."""
+"""Inviting people, making their password links, and services' accounts."""
 
 from typing import Any
 

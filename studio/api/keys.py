@@ -19,12 +19,12 @@ USE_NOTED_EVERY = timedelta(minutes=1)
 
 
 def digest(secret: str) -> str:
-    """A key is 256 random bits, so it needs no slow hash."""
+    """Hash a key for storing. It is 256 random bits, so it needs no slow hash."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def issue_key(*, owner: User, label: str) -> tuple[ApiKey, str]:
-    """The secret is returned this once."""
+    """Store a new key, and return it with its secret, which is not kept."""
     secret = f"ng_{secrets.token_urlsafe(32)}"
     return ApiKey.objects.create(owner=owner, label=label, digest=digest(secret), hint=secret[:7]), secret
 

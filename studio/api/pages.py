@@ -18,7 +18,7 @@ from studio.accounts.models import User
 from studio.accounts.services import service_account
 from studio.api.keys import issue_key, revoke_key
 from studio.api.models import ApiKey
-from studio.desk.audit import record
+from studio.audit.log import record
 from studio.web.finding import CreatorRequest
 from studio.web.stale import check_seen, deciding
 
@@ -56,7 +56,7 @@ def key_facts(user: User) -> list[Message]:
 @login_required
 @never_cache
 def keys(request: CreatorRequest) -> HttpResponse:
-    """A new secret is shown in the answer itself: a redirect would have to store it somewhere."""
+    """List and issue keys. A new secret is shown in the answer itself: a redirect would have to store it."""
     form_class = AdminKeyForm if request.user.is_staff else KeyForm
     form, secret = form_class(request.POST if request.method == "POST" else None), None
     if form.is_valid():

@@ -18,7 +18,7 @@ def in_english(event: Event) -> Event:
 
 
 class KeyedJobConsumer(JobConsumer):
-    """The key comes in a header, since a URL ends up in logs."""
+    """Knows its watcher by the key in a header, since a URL ends up in logs."""
 
     def may_watch(self) -> bool:
         authorization = dict(self.scope["headers"]).get(b"authorization", b"")

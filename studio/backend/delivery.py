@@ -19,7 +19,7 @@ from django.utils import timezone
 
 from harness.origins import is_allowed, origin_of
 from studio.backend.models import Callback
-from studio.logs import tracing
+from studio.server.logs import tracing
 
 logger = logging.getLogger(__name__)
 

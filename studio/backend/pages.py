@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 
 from harness.messages import say
 from studio.accounts.access import admin_required
+from studio.audit.log import record
 from studio.backend import delivery
 from studio.backend.models import Callback
-from studio.desk.audit import record
 from studio.storable import storable
 from studio.web.finding import CreatorRequest
 from studio.web.stale import check_seen, deciding

@@ -16,10 +16,10 @@ from generation.runner.context import NO_MODEL
 from generation.runner.outcome import Outcome
 from harness.messages import say
 from studio.accounts.models import User
+from studio.audit.log import record
 from studio.batches.ideas import Idea, golden_ideas
 from studio.batches.models import Batch, Item
 from studio.batches.schedule import advance_soon
-from studio.desk.audit import record
 from studio.jobs.calls import check_model, gateway, has_model
 from studio.jobs.limits import check_studio_open
 from studio.jobs.models import Controls

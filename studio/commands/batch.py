@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from harness.messages import ExplainedError, Message, say
 from studio.batches.ideas import MAX_FILE_BYTES, read_ideas
+from studio.commands.terminal import printable, write_files
 from studio.startup import set_up_django
-from studio.terminal import printable, write_files
 
 if TYPE_CHECKING:
     from studio.batches.ledger import LedgerLine

@@ -11,8 +11,8 @@ from harness.messages import ExplainedError, HarnessError, say
 from harness.project.files import ProjectError, read_project
 from harness.project.validate import InvalidGame
 from harness.verdict import GATE_NAMES, Judgement, Verdict
+from studio.commands.terminal import printable, write_files
 from studio.judging import shared_judge
-from studio.terminal import printable, write_files
 
 PASSED, FAILED, NOT_JUDGED = 0, 1, 2
 ERROR_STATUS = NOT_JUDGED

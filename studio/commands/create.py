@@ -14,8 +14,8 @@ from harness.messages import ExplainedError, Message, say
 from harness.project.files import is_project_file, write_project
 from harness.project.page import game_page
 from harness.verdict import SHOTS
+from studio.commands.terminal import printable, write_files, writing_to
 from studio.startup import set_up_django
-from studio.terminal import printable, write_files, writing_to
 
 if TYPE_CHECKING:
     from studio.jobs.models import Job

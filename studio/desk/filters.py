@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from harness.verdict import GATE_NAMES
 from studio.accounts.models import User
-from studio.desk.models import AuditEntry
+from studio.audit.models import AuditEntry
 from studio.desk.templatetags.desk import kind_name
 from studio.gallery.models import Submission
 from studio.games.models import Version

@@ -10,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 from harness.messages import Message, say
 from studio.accounts.models import Level, User
 from studio.accounts.services import person_named
-from studio.gallery.models import PublishingPolicy
+from studio.gallery.models import PublishingSettings
 from studio.jobs.models import Controls
 from studio.web.stale import was_seen
 from studio.web.templatetags.names import level_name
@@ -137,9 +137,9 @@ class ControlsForm(forms.ModelForm):
         }
 
 
-class PolicyForm(forms.ModelForm):
+class PublishingForm(forms.ModelForm):
     class Meta:
-        model = PublishingPolicy
+        model = PublishingSettings
         fields = ["auto_approve"]
         labels = {"auto_approve": _("Publish accepted games without a person")}
         help_texts = {

@@ -59,7 +59,7 @@ def calls_behind(job: Job) -> list[ModelCall]:
 
 
 def diagram_of(steps: list[Step]) -> Diagram | None:
-    """A job does not name its graph, but each graph has entries of its own."""
+    """Draw the graph that begins with the first step's node."""
     for graph in (create.GRAPH, change.GRAPH, CHECK_GRAPH):
         if steps and steps[0].node in graph.entries.values():
             return draw(graph, [(step.node, step.next_node) for step in steps])

@@ -13,7 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from harness.messages import say
 from studio.accounts.access import client_address
-from studio.desk.audit import alert_admins
+from studio.audit.log import alert_admins
 from studio.gallery.models import Listing, Round
 
 ROUNDS_PER_VISITOR = 3
@@ -25,13 +25,13 @@ FLAG_FROM_ROUNDS = 10
 
 
 def visitor_of(request: HttpRequest) -> str:
-    """An account, or else a network address. A cookie would not do: a visitor can have any number of them."""
+    """A hash of the account, or else of the network address. A cookie would not do: anyone can have many."""
     who = f"user {request.user.pk}" if request.user.is_authenticated else network_of(client_address(request))
     return salted_hmac("gallery visitor", who, algorithm="sha256").hexdigest()
 
 
 def network_of(address: str) -> str:
-    """One IPv6 subscriber has a whole /64 to choose from."""
+    """The address, or for IPv6 its /64, all of which one subscriber can use."""
     with suppress(ValueError):
         parsed = ipaddress.IPv6Address(address)
         return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
@@ -52,7 +52,7 @@ def start_round(*, listing: Listing, visitor: str) -> str | None:
 
 @transaction.atomic
 def finish_round(*, listing: Listing, token: str) -> None:
-    """A round finishes once, and not sooner than a person could have played one."""
+    """Count a round as finished: once, and not sooner than a person could have played one."""
     listing = Listing.objects.select_for_update().get(pk=listing.pk)
     playing = Round.objects.filter(listing=listing, token=token, finished=False)
     if playing.filter(started_at__lte=timezone.now() - SHORTEST_ROUND).update(finished=True):

@@ -13,7 +13,7 @@ from studio.web.wording import clock_time
 
 class SubmissionQuerySet(models.QuerySet["Submission"]):
     def live(self) -> Self:
-        """Without those of deleted games. They are few, so this is quicker than a join."""
+        """Leave out those of deleted games. They are few, so this is quicker than a join."""
         return self.exclude(version__in=Version.objects.filter(game__in=Game.objects.exclude(deleted_at=None)))
 
 
@@ -160,14 +160,14 @@ class Freeze(models.Model):
         return [say("Batch {batch} has a new freeze (#{id}). {reason}", batch=self.batch, id=self.pk, reason=reason)]
 
 
-class PublishingPolicy(models.Model):
-    """There is one row."""
+class PublishingSettings(models.Model):
+    """The admins' switch for automatic approval. There is one row."""
 
     auto_approve = models.BooleanField(default=False)
 
     def __str__(self) -> str:
-        return "publishing policy"
+        return "publishing settings"
 
     @classmethod
-    def current(cls) -> "PublishingPolicy":
+    def current(cls) -> "PublishingSettings":
         return cls.objects.filter(pk=1).first() or cls(pk=1)

@@ -8,8 +8,8 @@ from django.utils.http import urlencode
 from harness.messages import Message, say
 from studio.accounts.models import User
 from studio.accounts.services import service_account
-from studio.desk.audit import alert_admins, record
-from studio.gallery.models import Freeze, Listing, PublishingPolicy, Submission
+from studio.audit.log import alert_admins, record
+from studio.gallery.models import Freeze, Listing, PublishingSettings, Submission
 from studio.games.models import Game, Version
 from studio.jobs.calls import has_model
 from studio.jobs.models import Job
@@ -197,7 +197,7 @@ def name_of(submission: Submission) -> Message:
 
 
 def needs_a_person(submission: Submission) -> bool:
-    """A game that a model has not passed as a whole, or that has been turned down before, never gets by unseen."""
+    """Whether a model has not passed the game's design and this version, or any version was turned down."""
     versions = Version.objects.filter(game=submission.version.game_id)
     return (
         submission.content_review != Review.CLEAN
@@ -208,7 +208,7 @@ def needs_a_person(submission: Submission) -> bool:
 
 def approve_if_allowed(submission: Submission) -> bool:
     """Approve with no person, if the setting and the submission allow it. Call it under the decisions' lock."""
-    if not PublishingPolicy.current().auto_approve or obstacle(submission) or needs_a_person(submission):
+    if not PublishingSettings.current().auto_approve or obstacle(submission) or needs_a_person(submission):
         return False
     approve(submission=submission, by=None)
     return True
@@ -218,7 +218,7 @@ def approve_if_allowed(submission: Submission) -> bool:
 def auto_approve(*, batch: str) -> int:
     """Let a batch's accepts through, oldest first, up to ten over all calls. Returns how many this call approved."""
     lock_decisions()
-    if not PublishingPolicy.current().auto_approve or is_frozen(batch):
+    if not PublishingSettings.current().auto_approve or is_frozen(batch):
         return 0
     submissions = Submission.objects.filter(batch=batch)
     room = AUTOMATIC_PER_BATCH - submissions.filter(automatic=True).count()

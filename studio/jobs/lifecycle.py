@@ -17,7 +17,7 @@ from studio.games.services import Draft, add_version
 from studio.jobs.events import announce, status_event
 from studio.jobs.models import Job, JobQuerySet
 from studio.jobs.table import table
-from studio.logs import tracing
+from studio.server.logs import tracing
 from studio.storable import storable
 
 logger = logging.getLogger(__name__)

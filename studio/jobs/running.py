@@ -20,7 +20,7 @@ from studio.jobs import lifecycle
 from studio.jobs.lease import Lease, Superseded
 from studio.jobs.models import Controls
 from studio.jobs.table import table
-from studio.logs import tracing
+from studio.server.logs import tracing
 
 logger = logging.getLogger(__name__)
 RENEW_SECONDS = 1

@@ -20,11 +20,11 @@ from modify.change import Edit
 from studio import asgi
 from studio.accounts.services import service_account
 from studio.api.keys import issue_key
+from studio.audit.models import Alert
 from studio.backend.models import Callback, Dispatch
 from studio.batches.ideas import Idea
 from studio.batches.services import Source, start_batch
 from studio.changes.planning import propose_edits
-from studio.desk.models import Alert
 from studio.gallery.publishing import approve, request_publishing
 from studio.jobs.calls import record_call
 from studio.jobs.models import Job, ModelCall, Step

@@ -12,8 +12,8 @@ from harness.browser.chromium import LocalChromium, find_browser
 from harness.messages import ExplainedError
 from studio.commands.doctor import browser_can_read
 from studio.config import Config, read_config
-from studio.logs import HideSecrets
 from studio.paths import CHECKOUT
+from studio.server.logs import HideSecrets
 from tests.support.servers import clean_environment, ninegate
 
 

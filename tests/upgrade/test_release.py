@@ -149,6 +149,7 @@ def check_the_pages_open(studio):
             pages.append(f"/job{step[1]}/replay/viewer/")
     for person, paths in ((studio.creator, pages), (studio.admin, [f"/desk/{path}" for path in desk])):
         assert {path: status for path in set(paths) if (status := person.get(path).status_code) != 200} == {}
+    assert "Approved version" in studio.admin.get("/desk/audit/").text
 
 
 def check_a_replay_plays(studio):

@@ -3,7 +3,7 @@ from typing import Any
 from django import template
 from django.utils.translation import gettext_lazy as _
 
-from studio.desk.models import Alert
+from studio.audit.models import Alert
 from studio.gallery.models import Submission
 from studio.jobs.limits import is_at_cap
 from studio.jobs.models import Controls

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from harness.messages import say
-from studio.desk.audit import record
+from studio.audit.log import record
 from studio.desk.filters import CallFilter, JobFilter, page_of
 from studio.desk.trail import trail_of
 from studio.gallery.models import Submission

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from harness.messages import Message, say
 from studio.accounts.models import User
 from studio.accounts.services import invite, password_path
-from studio.desk.audit import record
+from studio.audit.log import record
 from studio.desk.filters import PeopleFilter, page_of
 from studio.desk.forms import InviteForm, PersonForm, changes_in, facts_of, own_edits
 from studio.jobs.limits import allowance, spending, start_of_today

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST
 
 from harness.messages import Message, say
 from studio.accounts.models import Level
-from studio.desk.audit import record
-from studio.desk.forms import ControlsForm, LevelFormSet, PolicyForm, changes_in, facts_of, own_edits
-from studio.gallery.models import PublishingPolicy
+from studio.audit.log import record
+from studio.desk.forms import ControlsForm, LevelFormSet, PublishingForm, changes_in, facts_of, own_edits
+from studio.gallery.models import PublishingSettings
 from studio.jobs.limits import spending, start_of_today
 from studio.jobs.models import Controls
 from studio.web.finding import CreatorRequest
@@ -46,7 +46,7 @@ def levels(request: CreatorRequest) -> HttpResponse:
 
 
 def switch_forms(data: Any = None) -> list[ModelForm]:
-    return [ControlsForm(data, instance=Controls.load()), PolicyForm(data, instance=PublishingPolicy.current())]
+    return [ControlsForm(data, instance=Controls.load()), PublishingForm(data, instance=PublishingSettings.current())]
 
 
 def level_forms(data: Any = None) -> Any:

@@ -2,7 +2,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from studio.api.models import ApiKey
-from studio.desk.models import AuditEntry
+from studio.audit.models import AuditEntry
 from tests.support.browser import PHONE, assert_accessible, sign_in
 from tests.support.callers import Caller, error_of
 

@@ -8,9 +8,9 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from studio.audit.models import AuditEntry
 from studio.backend import delivery
 from studio.backend.models import Callback
-from studio.desk.models import AuditEntry
 from tests.support.callers import CALLBACK_SECRET, order
 from tests.support.receiver import Receiver
 from tests.support.servers import wait_until

@@ -2,10 +2,10 @@
 
 import pytest
 
+from studio.audit.models import Alert
 from studio.batches.evaluation import evaluation_sets, evaluation_source
 from studio.batches.report import compare, report_file
-from studio.desk.models import Alert
-from studio.gallery.models import PublishingPolicy, Submission
+from studio.gallery.models import PublishingSettings, Submission
 from studio.gallery.publishing import approve, unfreeze_batch
 from studio.jobs.calls import gateway
 from studio.refusals import Refused
@@ -17,7 +17,7 @@ GOOD = "a hedgehog pops balloons"
 
 @pytest.fixture(autouse=True)
 def approve_automatically(transactional_db):
-    PublishingPolicy.objects.create(pk=1, auto_approve=True)
+    PublishingSettings.objects.create(pk=1, auto_approve=True)
 
 
 def test_a_second_model_that_disagrees_freezes_publishing_and_alerts_the_admins(

@@ -8,7 +8,7 @@ from django.utils.html import escape
 
 from generation.prompts import prompt_version
 from generation.state import Request
-from studio.desk.models import AuditEntry
+from studio.audit.models import AuditEntry
 from studio.desk.tallies import totals
 from studio.gallery.publishing import approve
 from studio.jobs.models import Job

@@ -5,7 +5,7 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
-from studio.desk.models import Alert
+from studio.audit.models import Alert
 from studio.gallery import publishing
 from studio.gallery.models import Listing, Round
 

@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from harness.messages import say
-from studio.desk.models import Alert, AuditEntry
+from studio.audit.models import Alert, AuditEntry
 from studio.gallery import publishing
-from studio.gallery.models import Listing, PublishingPolicy, Submission
+from studio.gallery.models import Listing, PublishingSettings, Submission
 from studio.games.services import delete_game, rename_game
 from studio.jobs.services import cancel_job
 from studio.refusals import Refused
@@ -15,7 +15,7 @@ from tests.support.replies import CLEAN, finding
 
 @pytest.fixture
 def automatic(db):
-    PublishingPolicy.objects.create(pk=1, auto_approve=True)
+    PublishingSettings.objects.create(pk=1, auto_approve=True)
 
 
 def ask(version, **options):
@@ -149,7 +149,7 @@ def test_ten_of_a_batch_get_through_by_themselves_and_only_when_the_setting_is_o
     submissions = [ask(make_version(creator), batch="7") for _ in range(12)]
     assert publishing.auto_approve(batch="7") == 0
 
-    PublishingPolicy(pk=1, auto_approve=True).save()
+    PublishingSettings(pk=1, auto_approve=True).save()
     assert publishing.auto_approve(batch="7") == 10
     publishing.take_down(submission=submissions[0], by=admin, reason="Dull.")
     assert publishing.auto_approve(batch="7") == 0

@@ -26,8 +26,8 @@ from studio.jobs.running import run_job
 from studio.jobs.services import Terms, cancel_job, rerun_job, retry_job, start_check, start_create
 from studio.jobs.table import Kind
 from studio.jobs.upkeep import purge_evidence, recover_jobs
-from studio.logs import AddTrace
 from studio.refusals import Refused
+from studio.server.logs import AddTrace
 from studio.web.templatetags.ui import money
 from tests.support.model import API_KEY, refusal
 from tests.support.replies import CLEAN, GAME, code_route, files_reply, finding, starter_route

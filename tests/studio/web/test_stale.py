@@ -1,5 +1,6 @@
 """A page that is out of date decides nothing, and says what has changed."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,6 +8,7 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
+from studio import paths
 from studio.accounts.models import Level
 from studio.accounts.services import service_account
 from studio.api.models import ApiKey
@@ -19,6 +21,11 @@ from tests.support.forms import OpenPage
 from tests.support.replies import CLEAN
 
 STALE = "out of date, so nothing was done."
+# Forms that rest on no state which another tab could change, or whose service refuses a repeat by itself.
+STATELESS = """
+    web:language web:sign_out web:cancel desk:cancel desk:dismiss api:revoke web:retry
+    changes:plan changes:picture changes:tune changes:confirm changes:cancel web:create
+"""
 
 
 @pytest.fixture
@@ -44,6 +51,18 @@ def decide(page, submission, action):
 
 def published(version):
     return Game.objects.get(pk=version.game_id).published
+
+
+def test_every_form_names_what_it_saw_or_is_listed_as_needing_none():
+    forms = (
+        form
+        for template in paths.TEMPLATES.rglob("*.html")
+        for form in re.findall(
+            r'<form[^>]*method="post"[^>]*action="{% url .([\w:]+)(.*?)</form>', template.read_text(), re.S
+        )
+    )
+
+    assert {name for name, body in forms if "{% seen " not in body} - set(STATELESS.split()) == set()
 
 
 def test_old_settings_neither_unpause_the_studio_nor_lose_what_was_typed(desk):

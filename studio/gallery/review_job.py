@@ -40,7 +40,7 @@ def run_review(lease: Lease) -> Outcome:
 
 
 def apply_review(job: Job) -> None:
-    """In the transaction that ends a job. A review that ended in any way but with its findings is never a pass."""
+    """Store an ended review's result, and reject or approve by it. A job that did not succeed is a failed review."""
     lock_decisions()
     submission = Submission.objects.filter(review_job=job).first()
     if submission is None:

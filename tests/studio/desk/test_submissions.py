@@ -2,8 +2,8 @@ import pytest
 from django.urls import reverse
 
 from harness.messages import say
+from studio.audit.models import Alert
 from studio.desk import urls
-from studio.desk.models import Alert
 from studio.gallery import publishing
 from studio.gallery.models import Submission
 from studio.games.services import delete_game

@@ -4,7 +4,7 @@ import logging
 
 from harness.messages import Message
 from studio.accounts.models import User
-from studio.desk.models import Alert, AuditEntry
+from studio.audit.models import Alert, AuditEntry
 from studio.storable import storable
 
 logger = logging.getLogger(__name__)

@@ -6,9 +6,9 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from harness.messages import Message, say
-from studio.desk.audit import record
+from studio.audit.log import record
+from studio.audit.models import Alert
 from studio.desk.filters import AuditFilter, page_of
-from studio.desk.models import Alert
 from studio.web.finding import CreatorRequest
 
 

@@ -9,8 +9,8 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from harness.messages import Message, say
+from studio.audit.models import AuditEntry
 from studio.desk.filters import QueueFilter, page_of
-from studio.desk.models import AuditEntry
 from studio.desk.trail import trail_of
 from studio.gallery import publishing
 from studio.gallery.models import Freeze, Listing, Submission
@@ -62,7 +62,7 @@ def version(request: CreatorRequest, version_id: int) -> HttpResponse:
 
 @require_POST
 def decide(request: CreatorRequest, version_id: int) -> HttpResponse:
-    """A decision leads on to the next version in the list that the admin came from."""
+    """Carry out a decision, and lead on to the next version in the list that the admin came from."""
     action, reason, by = request.POST.get("action"), request.POST.get("reason", ""), request.user
     here = reverse("desk:version", args=[version_id], query=request.GET)
     with deciding(request):
