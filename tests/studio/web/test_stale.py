@@ -24,7 +24,7 @@ STALE = "out of date, so nothing was done."
 # Forms that rest on no state which another tab could change, or whose service refuses a repeat by itself.
 STATELESS = """
     web:language web:sign_out web:cancel desk:cancel desk:dismiss api:revoke web:retry
-    changes:plan changes:picture changes:tune changes:confirm changes:cancel web:create
+    changes:plan changes:picture changes:tune changes:confirm changes:cancel changes:insist web:create
 """
 
 
@@ -169,7 +169,7 @@ def test_sending_a_form_again_makes_no_second_thing(desk, make_version, creator,
     job = start_check(owner=creator, files=played[0])
     cancel_job(job=job)
     dispatch = Dispatch.objects.create(service=service_account("backend"), job=job, trace_id="t", their_ids={})
-    callback = Callback.objects.create(dispatch=dispatch, body=b"{}", status="abandoned")
+    callback = Callback.objects.create(dispatch=dispatch, status="abandoned")
 
     def link_time():
         return type(creator).objects.get(pk=creator.pk).link_made_at
