@@ -93,7 +93,7 @@ def test_cancel_and_failure_leave_the_game_as_it_was(studio_model, game_page, ba
 
     ask(page, "no points after all").get_by_role("button", name="Confirm").click()
     expect(page.get_by_role("heading", name="The change was not made")).to_be_visible()
-    expect(page.locator(".result").last).to_contain_text("Gate H")
+    expect(page.locator(".result").last).to_contain_text("A round does not run its course")
     assert_accessible(page)
     assert Version.objects.get().files == GEMS
 
