@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_GET, require_POST
@@ -11,7 +11,7 @@ from studio.changes.diffs import changed_pictures, diff_projects
 from studio.changes.tree import version_tree
 from studio.games.models import Game, Version
 from studio.games.services import move_head
-from studio.web.finding import CreatorRequest, own_game, own_version
+from studio.web.finding import CreatorRequest, number_in, own_game, own_version
 from studio.web.stale import check_seen, deciding
 
 
@@ -24,10 +24,7 @@ def history(request: CreatorRequest, game_id: int) -> HttpResponse:
 
 def chosen_version(game: Game, number: str | None, default_id: int | None) -> Version:
     versions = game.versions.select_related("build")
-    try:
-        return get_object_or_404(versions, number=int(number)) if number else versions.get(pk=default_id or 0)
-    except ValueError:
-        raise Http404 from None
+    return get_object_or_404(versions, number=number_in(number) or 0) if number else versions.get(pk=default_id or 0)
 
 
 @login_required

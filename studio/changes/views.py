@@ -29,7 +29,7 @@ from studio.jobs.models import Job
 from studio.jobs.services import placement_for
 from studio.judging import shared_judge
 from studio.refusals import Refused
-from studio.web.finding import CreatorRequest, own_version
+from studio.web.finding import CreatorRequest, number_in, own_version
 from studio.web.sandbox import game_response
 from studio.web.wording import translate
 
@@ -144,8 +144,8 @@ def preview(request: CreatorRequest, version_id: int) -> HttpResponse:
 
     With `check`, the values are only checked, so that the page can show a refusal and leave the game running.
     """
-    base, turn_id = own_version(request, version_id), request.GET.get("turn", "")
-    planned = own_turn(request, int(turn_id)).plan.change.edits if turn_id.isdecimal() and len(turn_id) < 19 else []
+    base, turn_id = own_version(request, version_id), number_in(request.GET.get("turn"))
+    planned = own_turn(request, turn_id).plan.change.edits if turn_id else []
     try:
         with by_shown_names(files := base.files):
             given = read_edits(files, request.POST or request.GET)

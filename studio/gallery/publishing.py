@@ -251,8 +251,3 @@ def is_frozen(batch: str) -> bool:
 
 def queue_path(batch: str) -> str:
     return f"{reverse('desk:queue')}?{urlencode({'batch': batch})}"
-
-
-def share_path(game: Game) -> str | None:
-    listing = Listing.objects.published().filter(game=game).first()
-    return listing.get_absolute_url() if listing else None

@@ -17,8 +17,8 @@ from studio.api.routes.common import (
     own_version,
 )
 from studio.api.schemas import Ancestor, GameOut, Id, Paging, PublicationOut, SourceOut, VersionDetail, VersionOut
-from studio.gallery.models import Submission
-from studio.gallery.publishing import request_publishing, share_path, withdraw
+from studio.gallery.models import Listing, Submission
+from studio.gallery.publishing import request_publishing, withdraw
 from studio.games.models import Game, Version
 from studio.games.services import lineage
 from studio.storable import storable
@@ -100,7 +100,6 @@ def unpublish(request: KeyedRequest, version_id: Id) -> dict[str, object]:
 
 
 def publication(request: KeyedRequest, submission: Submission) -> dict[str, object]:
-    game = Game.objects.get(versions=submission.version_id)
-    path = share_path(game) if game.published_id == submission.version_id else None
+    listing = Listing.objects.published().filter(version=submission.version_id).first()
     shown = {name: getattr(submission, name) for name in ("version_id", "status", "content_review", "reason")}
-    return shown | {"share_url": path and request.build_absolute_uri(path)}
+    return shown | {"share_url": listing and request.build_absolute_uri(listing.get_absolute_url())}

@@ -1,12 +1,8 @@
-from typing import Any
-
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 
-from studio.gallery.models import Listing, Submission
 from studio.gallery.standing import standing_of, standings
-from studio.games.models import Version
 
 register = template.Library()
 register.filter(standings)
@@ -45,11 +41,3 @@ def percent(share: float | None) -> str:
 @register.simple_tag
 def absolute(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-
-
-@register.simple_tag
-def publishing_of(version: Version) -> dict[str, Any]:
-    return {
-        "submission": Submission.objects.filter(version=version).first(),
-        "listing": Listing.objects.published().filter(game=version.game_id).select_related("version").first(),
-    }

@@ -36,12 +36,12 @@ def test_a_version_waits_for_a_person_after_a_model_has_read_its_text(use_model,
     request, *_ = model.asked("review-version")
     assert version.game.title in request.text and version.verdict.texts[0] in request.text
     assert (submission.status, submission.content_review, published(version)) == ("waiting", "clean", None)
-    assert publishing.share_path(version.game) is None
+    assert not Listing.objects.exists()
 
     publishing.approve(submission=submission, by=admin)
 
     assert published(version) == version
-    assert client.get(publishing.share_path(version.game)).status_code == 200
+    assert client.get(Listing.objects.get().get_absolute_url()).status_code == 200
     assert AuditEntry.objects.last().by == admin
 
 
@@ -186,7 +186,7 @@ def test_a_slow_review_of_an_older_request_publishes_nothing(use_model, automati
 def test_a_new_version_keeps_the_share_link_and_starts_its_counts_again(make_version, creator, admin):
     first = make_version(creator)
     publishing.approve(submission=ask(first), by=admin)
-    link = publishing.share_path(first.game)
+    link = Listing.objects.get().get_absolute_url()
     Listing.objects.update(rounds_started=20, rank=0.2, flagged=True)
 
     publishing.approve(submission=ask(make_version(creator, base=first)), by=admin)
@@ -202,7 +202,7 @@ def test_a_new_title_reaches_the_public_only_through_a_review(make_version, crea
 
     rename_game(game=version.game, title="Unreviewed title")
 
-    link = publishing.share_path(version.game)
+    link = Listing.objects.get().get_absolute_url()
     for path in (reverse("gallery:index"), link, f"{link}play/"):
         assert "Reviewed title" in client.get(path).text and "Unreviewed" not in client.get(path).text
 
@@ -211,7 +211,7 @@ def test_a_new_title_reaches_the_public_only_through_a_review(make_version, crea
 def test_a_game_that_is_gone_has_no_public_address(how, make_version, creator, admin, client):
     version = make_version(creator)
     publishing.approve(submission=ask(version), by=admin)
-    link = publishing.share_path(version.game)
+    link = Listing.objects.get().get_absolute_url()
     paths = [link, f"{link}play/", f"{link}thumbnail.png"]
     assert [client.get(path).status_code for path in paths] == [200] * 3
     assert "sandbox allow-scripts" in client.get(f"{link}play/")["Content-Security-Policy"]
