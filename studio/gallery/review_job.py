@@ -49,12 +49,14 @@ def apply_review(job: Job) -> None:
     findings = [Finding.model_validate(finding) for finding in submission.findings]
     by_severity = {"P0": Review.UNSAFE, "P1": Review.FINDINGS, "P2": Review.CLEAN, None: Review.CLEAN}
     submission.content_review = by_severity[worst(findings)] if job.status == Job.Status.SUCCEEDED else Review.FAILED
-    # An admin may have rejected it meanwhile, or its creator have withdrawn it or asked for another version.
-    undecided = submission.status == Status.REVIEWING
+    # It may have been decided on meanwhile. An unsafe version is rejected even if it was withdrawn or replaced,
+    # or its creator could send it again until a review let it by.
+    is_unsafe = submission.content_review == Review.UNSAFE
+    undecided = submission.status == Status.REVIEWING or (is_unsafe and submission.status not in Submission.TURNED_DOWN)
     if undecided:
         submission.status = Status.WAITING
     submission.save()
-    if undecided and submission.content_review == Review.UNSAFE:
+    if undecided and is_unsafe:
         reason = " ".join(finding.issue for finding in findings if finding.severity == "P0").strip() or "P0"
         publishing.reject(submission=submission, by=None, reason=reason[: publishing.MAX_REASON_CHARS])
     elif undecided and not submission.batch:

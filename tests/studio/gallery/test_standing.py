@@ -8,7 +8,7 @@ from studio.gallery import publishing
 from studio.refusals import Refused
 from tests.support.callers import Caller
 from tests.support.forms import OpenPage
-from tests.support.replies import CLEAN
+from tests.support.replies import CLEAN, finding
 
 
 @pytest.fixture
@@ -63,3 +63,12 @@ def test_unpublishing_stops_the_link_and_leaves_no_older_version_to_approve(clie
     assert (answer["status"], answer["shareUrl"], client.get(link).status_code) == ("withdrawn", None, 404)
     with pytest.raises(Refused, match="withdrawn"):
         publishing.approve(submission=first, by=admin)
+
+
+def test_withdrawing_is_no_way_round_an_unsafe_finding(version, creator, use_model, run_jobs):
+    use_model({"review-version": finding("P0")})
+
+    publishing.withdraw(submission=ask(version), by=creator)
+    run_jobs()
+
+    assert ask(version).status == "rejected"
