@@ -112,6 +112,8 @@ def cases(client: httpx2.Client, files: dict[str, str], sprite: str) -> Iterator
         "Backend: 3.8 MB of dense code",
         modify(files | {"a.js": f"[{'0,' * 1_900_000}]"}, drawing.replace("<g/>", "")),
     )
+    just_fits = files | {"a.js": f"[{'0,' * 120_000}]"}
+    yield "Backend: the densest code that is taken", modify(just_fits, drawing.replace("<g/>", ""))
     yield "Backend: 8 MB of empty objects", api("/generate", {"modifyPatch": {"also": [{}] * 2_700_000}})
     yield "API: 8 MB of empty objects", api("/api/v1/modify/plan", {"baseVersionId": 1, "edits": [{}] * 2_700_000})
     yield "API: 49,000 empty objects", api("/api/v1/modify/plan", {"baseVersionId": 1, "edits": [{}] * 49_000})

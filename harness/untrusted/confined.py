@@ -1,5 +1,6 @@
 """Runs a decoder in a process of its own, under a cap on memory and time. It is also that process's program."""
 
+import json
 import os
 import resource
 import subprocess
@@ -26,7 +27,8 @@ class TooDemanding(Exception):
 
 def run_confined(decode: Callable[..., bytes], content: bytes, *arguments: str) -> bytes:
     """Return `decode(content, *arguments)`. It raises Unreadable for a bad file; any other end is TooDemanding."""
-    command = [sys.executable, "-P", "-m", __name__, decode.__module__, decode.__name__, *arguments]
+    # As JSON, which is ASCII whatever the locale.
+    command = [sys.executable, "-P", "-m", __name__, json.dumps([decode.__module__, decode.__name__, *arguments])]
     # Each thread's stack counts against the cap, and libraries start one for each core.
     threads = {"VIPS_CONCURRENCY": "1", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
     paths = {name: value for name, value in os.environ.items() if name in ("PYTHONPATH", "LD_LIBRARY_PATH")}
@@ -57,4 +59,4 @@ def main(module: str, function: str, *arguments: str) -> None:
 
 if __name__ == "__main__":
     # Imported under its own name, so that Unreadable is the class that the decoders know.
-    import_module("harness.untrusted.confined").main(*sys.argv[1:])
+    import_module("harness.untrusted.confined").main(*json.loads(sys.argv[1]))

@@ -1,7 +1,9 @@
 """What the backend sends. Unknown fields are ignored, and null means absent."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from typing import Annotated, Any, Literal, TypeVar
 
 from django.conf import settings
@@ -17,6 +19,9 @@ from studio.api.parsing import Name, read_json
 EPOCH_ABOVE_MS = 10**12
 MAX_ID_CHARS = 200
 MAX_LISTED = 1000
+# The web server parses this source, and a syntax tree takes about 200 bytes for each token.
+MAX_TOKENS = 250_000
+TOKEN = re.compile(r"""'(?:[^'\\\n]++|\\.)*+'?|"(?:[^"\\\n]++|\\.)*+"?|//.*|\w+|\S""")
 BodyType = TypeVar("BodyType", bound=Sparse)
 
 
@@ -45,6 +50,9 @@ def check_files(files: Files) -> Files:
         parse_spec(files[SPEC_FILE])
     except ExplainedError as error:
         raise ValueError(f"it is not in the game contract's form. {error}") from None
+    tokens = (token for text in files.values() for token in TOKEN.finditer(text))
+    if next(islice(tokens, MAX_TOKENS, None), None):
+        raise ValueError(f"its code has over {MAX_TOKENS:,} tokens")
     return files
 
 
