@@ -158,7 +158,7 @@ def faults(small):
     }
     print(f"faults: {count} jobs in {time.monotonic() - began:.0f} s; Daphne, worker, browser, Redis and server killed")
     print(f"  endings: {dict(Counter(job.reason or 'succeeded' for job in rows))}")
-    print(f"  resumed: {sum(job.attempt > 1 for job in rows)}; callbacks received: {len(receiver.received)}")
+    print(f"  resumed: {sum(job.lease_number > 1 for job in rows)}; callbacks received: {len(receiver.received)}")
     for name, holds in checks.items():
         print(f"  {name}: {'yes' if holds else 'NO'}")
     return all(checks.values())

@@ -184,7 +184,7 @@ class CallSlot(models.Model):
     """A model call of a batch that is in flight, or about to be."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="+")
-    attempt = models.PositiveIntegerField()
+    lease_number = models.PositiveIntegerField()
     starts_at = models.DateTimeField()
 
     def __str__(self) -> str:

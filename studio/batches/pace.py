@@ -34,7 +34,9 @@ def paced_turn(lease: Lease) -> Iterator[None]:
 
 def has_room(batch: Batch) -> bool:
     """A slot lasts no longer than its job's lease, so a worker that dies keeps none."""
-    taken = CallSlot.objects.filter(job__batch=batch, job__attempt=F("attempt"), job__lease_until__gt=timezone.now())
+    taken = CallSlot.objects.filter(
+        job__batch=batch, job__lease_number=F("lease_number"), job__lease_until__gt=timezone.now()
+    )
     return taken.count() < batch.calls_at_once
 
 
@@ -46,4 +48,4 @@ def take_slot(batch: Batch, job: Job) -> CallSlot | None:
     starts_at = max(timezone.now(), batch.next_call_at)
     batch.next_call_at = starts_at + timedelta(seconds=batch.gap_seconds)
     batch.save(update_fields=["next_call_at"])
-    return CallSlot.objects.create(job=job, attempt=job.attempt, starts_at=starts_at)
+    return CallSlot.objects.create(job=job, lease_number=job.lease_number, starts_at=starts_at)

@@ -13,7 +13,7 @@ from generation.runner.outcome import Outcome
 from harness.messages import Message, say
 from studio.batches import checks, jobs, stops
 from studio.batches.ledger import read_ledger
-from studio.batches.models import CHECKS, Batch
+from studio.batches.models import CHECKS, Batch, CallSlot
 from studio.gallery.publishing import auto_approve, freeze_batch, request_publishing
 from studio.games.models import Version
 from studio.jobs import lifecycle
@@ -54,7 +54,7 @@ def advance(batch_id: int) -> None:
         if not batch.jobs.active().exists():
             end_run(batch)
     if batch.reason:
-        waiting = batch.jobs.active().filter(lifecycle.unattended())
+        waiting = batch.jobs.active().filter(lifecycle.unleased())
         for job_id in waiting.values_list("pk", flat=True):
             lifecycle.end(waiting.filter(pk=job_id), jobs.STOPPED)
 
@@ -119,6 +119,7 @@ def end_run(batch: Batch) -> None:
                 cause=Message.model_validate(failed[0]),
             )
             batch.ask_to_stop(Outcome(reason="review_failed", message=message))
+    CallSlot.objects.filter(job__batch=batch).delete()  # Those of workers that died.
     batch.ended_at = timezone.now()
     batch.save(update_fields=["ended_at"])
 

@@ -80,7 +80,7 @@ def see_through(batch: "Batch") -> None:
     from studio.batches.ledger import read_ledger
     from studio.batches.schedule import TICK_SECONDS, advance
     from studio.batches.services import stop_batch
-    from studio.jobs.lifecycle import unattended
+    from studio.jobs.lifecycle import unleased
     from studio.jobs.worker import redeem
 
     ended = batch.items.decided().exclude(decision="pending").values_list("job", flat=True)
@@ -97,7 +97,7 @@ def see_through(batch: "Batch") -> None:
             advance(batch.pk)
             next_tick = time.monotonic() + TICK_SECONDS
         threads = {job_id: thread for job_id, thread in threads.items() if thread.is_alive()}
-        for job_id in set(batch.jobs.active().filter(unattended()).values_list("pk", flat=True)) - set(threads):
+        for job_id in set(batch.jobs.active().filter(unleased()).values_list("pk", flat=True)) - set(threads):
             threads[job_id] = Thread(target=redeem, args=[job_id], daemon=True)
             threads[job_id].start()
         time.sleep(POLL_SECONDS)

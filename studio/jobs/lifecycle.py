@@ -22,7 +22,7 @@ from studio.storable import storable
 
 logger = logging.getLogger(__name__)
 LEASE_SECONDS = 15
-MAX_LOST_ATTEMPTS = 6
+MAX_LOST_LEASES = 6
 # A change that cannot be moved onto the current version ends with one of these, before any work is done.
 COLLISION, NOT_APPLICABLE = NOT_BEGUN = ("collision", "not_applicable")
 
@@ -41,13 +41,14 @@ def new_lease() -> datetime:
     return timezone.now() + timedelta(seconds=LEASE_SECONDS)
 
 
-def unattended() -> Q:
+def unleased() -> Q:
+    """No living process is seeing to the job."""
     return Q(lease_until=None) | Q(lease_until__lt=timezone.now())
 
 
 def held_by(job: Job) -> JobQuerySet:
     """The job's row, as long as the worker that claimed `job` still holds it."""
-    return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, attempt=job.attempt)
+    return Job.objects.filter(pk=job.pk, status=Job.Status.RUNNING, lease_number=job.lease_number)
 
 
 @transaction.atomic
@@ -55,10 +56,10 @@ def claim(job_id: int) -> Job | None:
     """Take the job's lease, unless the job has ended, waits in its game's line, or a living worker has it."""
     if Job.objects.behind_another().filter(pk=job_id).exists():
         return None
-    free = Job.objects.active().filter(Q(status=Job.Status.QUEUED) | unattended(), pk=job_id)
+    free = Job.objects.active().filter(Q(status=Job.Status.QUEUED) | unleased(), pk=job_id)
     started_at = Coalesce("started_at", Now())
     if not free.update(
-        status=Job.Status.RUNNING, attempt=F("attempt") + 1, lease_until=new_lease(), started_at=started_at
+        status=Job.Status.RUNNING, lease_number=F("lease_number") + 1, lease_until=new_lease(), started_at=started_at
     ):
         return None
     job = Job.objects.select_related("owner").get(pk=job_id)
@@ -69,7 +70,7 @@ def claim(job_id: int) -> Job | None:
 def release(jobs: JobQuerySet, *, lost: bool) -> int:
     """Put running jobs back in the queue. Their steps stay, so the next worker goes on from there."""
     running = jobs.filter(status=Job.Status.RUNNING)
-    return running.update(status=Job.Status.QUEUED, lease_until=None, lost_attempts=F("lost_attempts") + int(lost))
+    return running.update(status=Job.Status.QUEUED, lease_until=None, lost_leases=F("lost_leases") + int(lost))
 
 
 def is_refunded(job: Job) -> bool:

@@ -30,9 +30,9 @@ def recover_jobs() -> None:
     ):
         for job_id in list(Job.objects.active().filter(unwanted).values_list("id", flat=True)):
             lifecycle.end(Job.objects.filter(pk=job_id), outcome)
-    for job in Job.objects.light().filter(lifecycle.unattended(), status=Job.Status.RUNNING):
-        abandoned = lifecycle.held_by(job).filter(lifecycle.unattended())
-        if job.lost_attempts + 1 >= lifecycle.MAX_LOST_ATTEMPTS:
+    for job in Job.objects.light().filter(lifecycle.unleased(), status=Job.Status.RUNNING):
+        abandoned = lifecycle.held_by(job).filter(lifecycle.unleased())
+        if job.lost_leases + 1 >= lifecycle.MAX_LOST_LEASES:
             lifecycle.end(abandoned, lifecycle.WORKER_LOST)
         elif lifecycle.release(abandoned, lost=True):
             logger.warning("%s lost its worker and is queued again", job)
@@ -42,15 +42,15 @@ def refill_queues() -> None:
     """Send a ticket for each queued job that has none. One that has run before goes first."""
     if Controls.load().paused:
         return
-    queued = Job.objects.filter(lifecycle.unattended(), status=Job.Status.QUEUED)
+    queued = Job.objects.filter(lifecycle.unleased(), status=Job.Status.QUEUED)
     queued = queued.exclude(pk__in=Job.objects.behind_another())
-    if waiting := list(queued.order_by("id").values_list("id", "queue", "attempt")):
+    if waiting := list(queued.order_by("id").values_list("id", "queue", "lease_number")):
         if storage_fault():
             return
         ticketed = ticketed_jobs()
-        for job_id, queue, attempt in waiting:
+        for job_id, queue, lease_number in waiting:
             if job_id not in ticketed:
-                enqueue(job_id, queue, at_front=attempt > 0)
+                enqueue(job_id, queue, at_front=lease_number > 0)
 
 
 def purge_evidence() -> None:

@@ -90,7 +90,7 @@ def test_no_model_is_paid_while_the_storage_is_read_only(healthz, storage, creat
     storage(True)
     run_jobs()  # The storage fails again in mid-job.
     job.refresh_from_db()
-    assert (job.status, job.lost_attempts) == ("queued", 0)
+    assert (job.status, job.lost_leases) == ("queued", 0)
 
     storage(True)
     run_jobs()

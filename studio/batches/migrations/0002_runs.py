@@ -28,7 +28,7 @@ class Migration(migrations.Migration):
             [
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("job", models.ForeignKey("jobs.Job", models.CASCADE, related_name="+")),
-                ("attempt", models.PositiveIntegerField()),
+                ("lease_number", models.PositiveIntegerField()),
                 ("starts_at", models.DateTimeField()),
             ],
         ),

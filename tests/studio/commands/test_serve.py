@@ -128,7 +128,7 @@ def test_a_job_outlives_its_worker_and_people_do_not_wait_behind_the_backlog(stu
         wait_until(lambda: not any(map(is_running, family)), what="the children to go")
 
     held.refresh_from_db()
-    assert (held.attempt, held.lost_attempts) == (2, 1)
+    assert (held.lease_number, held.lost_leases) == (2, 1)
     assert [step.node for step in held.steps.all()] == ["fill", "review", "triage"]
     assert sum("backlog 1" in request.text for request in model.asked("fill")) == 1
 

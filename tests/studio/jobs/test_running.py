@@ -19,7 +19,7 @@ from studio.games.models import Build, Game, Version
 from studio.games.services import delete_game
 from studio.job_table import TABLE
 from studio.jobs.lease import background_play
-from studio.jobs.lifecycle import MAX_LOST_ATTEMPTS, claim
+from studio.jobs.lifecycle import MAX_LOST_LEASES, claim
 from studio.jobs.limits import allowance, spending
 from studio.jobs.models import Controls, Job
 from studio.jobs.running import run_job
@@ -169,7 +169,7 @@ def test_a_call_that_ended_before_its_step_did_is_not_paid_again(creator, use_mo
     lapse()
     run(job)
 
-    assert (job.attempt, job.reason, len(model.asked("fill")), job.call_count) == (2, "unsafe_prompt", 1, 2)
+    assert (job.lease_number, job.reason, len(model.asked("fill")), job.call_count) == (2, "unsafe_prompt", 1, 2)
 
 
 def test_a_stalled_attempt_cannot_write_once_another_has_the_job(creator, use_model, monkeypatch):
@@ -184,7 +184,7 @@ def test_a_stalled_attempt_cannot_write_once_another_has_the_job(creator, use_mo
 
     run(job)
 
-    assert (job.attempt, job.reason, nodes(job)) == (2, "unsafe_prompt", ["fill", "review", "triage"])
+    assert (job.lease_number, job.reason, nodes(job)) == (2, "unsafe_prompt", ["fill", "review", "triage"])
     assert [call.step_number for call in job.calls.all()] == [1, 2, None]
     assert not Version.objects.exists()
 
@@ -196,7 +196,7 @@ def test_a_job_that_kills_every_worker_is_given_up_and_refunded(creator):
         recover_jobs()
 
     job.refresh_from_db()
-    assert (job.reason, job.attempt, job.refunded) == ("worker_lost", MAX_LOST_ATTEMPTS, True)
+    assert (job.reason, job.lease_number, job.refunded) == ("worker_lost", MAX_LOST_LEASES, True)
 
 
 def broken(_):
@@ -227,7 +227,7 @@ def test_an_end_hook_that_raises_holds_up_neither_its_job_nor_the_recovery_of_ot
 
     for row in (late, abandoned, creator):
         row.refresh_from_db()
-    assert (late.reason, abandoned.status, abandoned.lost_attempts) == ("deadline_exceeded", "queued", 1)
+    assert (late.reason, abandoned.status, abandoned.lost_leases) == ("deadline_exceeded", "queued", 1)
     assert (done.reason, done.refunded) == ("internal_error", True)
     assert creator.username == "creator!!", "the sound hook took effect once for each job"
 
