@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from generation.runner.store import Step
 from harness.messages import Message
-from harness.verdict import Gate
+from harness.verdict import Gate, Rule
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,16 @@ class GateJudged:
 
 
 @dataclass(frozen=True)
+class RuleJudged:
+    rule: Rule
+
+
+@dataclass(frozen=True)
 class ShotTaken:
     name: str
     png: bytes
 
 
-Event = StepStarted | StepFinished | TextWritten | GateJudged | ShotTaken
+Event = StepStarted | StepFinished | TextWritten | GateJudged | RuleJudged | ShotTaken
 # An exception from the callback stops the run and reaches its caller; that is how a job is cancelled.
 Progress = Callable[[Event], None]

@@ -4,7 +4,7 @@ const LEAD_FRAMES = 180; // A rule's run opens this long before the moment that 
 
 export async function showReplay(bundle, replay) {
   const [runs, toggle, speed, position, readout] = ['run', 'toggle', 'speed', 'position', 'readout'].map((id) => document.getElementById(id));
-  const [stage, failure] = ['game-engine', 'failure'].map((id) => document.getElementById(id));
+  const [stage, failure, says] = ['game-engine', 'failure', 'says'].map((id) => document.getElementById(id));
   const still = Object.assign(document.createElement('canvas'), { id: 'still' });
   const failed = (error) => Object.assign(failure, { hidden: false, textContent: `⚠ ${error}` });
   const controls = bundle.boot({ seed: replay.seed, stepped: true, inputs: [], watcher: { failed } });
@@ -43,6 +43,7 @@ export async function showReplay(bundle, replay) {
   function open(name, at) {
     runs.value = name in replay.runs ? name : runs.options[0].value;
     run = replay.runs[runs.value];
+    Object.assign(says, { hidden: !run.says, textContent: run.says ?? '' });
     position.max = run.frames;
     rewind();
     seek(at || (run.moment ?? 0) - LEAD_FRAMES);

@@ -21,8 +21,9 @@ VIEWER_STYLE = """
 body{--nav:84px;color:#fff;font:14px system-ui,sans-serif}
 #game-engine,#still{top:0!important;left:0!important;transform:none!important;object-fit:contain;
 width:100%!important;height:calc(100% - var(--nav))!important}
-#still,#failure,nav{position:fixed;z-index:1}#still{background:#000}
-#failure{inset:auto 0 var(--nav);margin:0;padding:10px 12px;max-height:30%;overflow:auto;background:#7a1420}
+#still,p,nav{position:fixed;z-index:1}#still{background:#000}
+p{inset:auto 0 var(--nav);margin:0;padding:10px 12px;max-height:30%;overflow:auto;background:#16161dd9}
+#failure{background:#7a1420}
 nav{inset:auto 0 0;height:var(--nav);box-sizing:border-box;padding:8px 12px;display:flex;flex-wrap:wrap;
 gap:6px 8px;align-items:center;background:#16161d;color-scheme:dark}
 nav input{width:100%;margin:0}nav select,nav button{font:inherit;height:34px;padding:0 8px;min-width:0}
@@ -40,7 +41,7 @@ def _viewer_controls(replay: Replay, translate: Callable[[Message], str]) -> str
         f'<option value="{speed}"{" selected" * (speed == 1)}>{speed}×</option>' for speed in (0.25, 0.5, 1, 2, 4, 8)
     )
     return (
-        '<p id="failure" role="alert" hidden></p>'
+        '<p id="says" hidden></p><p id="failure" role="alert" hidden></p>'
         f'<nav><input id="position" type="range" min="1" aria-label="{label(say("Frame"))}">'
         f'<button id="toggle" data-play="{label(say("Play"))}" data-pause="{label(say("Pause"))}"></button>'
         f'<select id="speed" aria-label="{label(say("Speed"))}">{speeds}</select>'

@@ -68,6 +68,7 @@ def step_event(step: Step) -> Event:
         "durationMs": step.duration_ms,
         "finishedAt": step.created_at.isoformat(),
         "gates": step.verdict_json["gates"] if step.verdict_json else None,
+        "rules": step.verdict_json.get("rules", []) if step.verdict_json else [],
         "evidence": step.evidence_names,
         "usage": usage_of(step.job),
     }

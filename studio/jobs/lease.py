@@ -138,6 +138,8 @@ class Lease:
                 self._text = event.text
             case progress.GateJudged():
                 self._announce({"type": "gate", "letter": event.letter, "gate": event.gate.model_dump()})
+            case progress.RuleJudged():
+                self._announce({"type": "rule", "rule": event.rule.model_dump()})
             case progress.ShotTaken():
                 self._announce({"type": "shot", "name": event.name, "png": base64.b64encode(event.png).decode()})
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from harness.messages import Message, say
-from harness.project.files import SPEC_FILE
+from harness.project.files import RULES_FILE, SPEC_FILE
 from studio.jobs.models import Job
 
 # What each gate's failure means to somebody who plays the game. The judge's own words are for mending the code.
@@ -50,8 +50,11 @@ def fault_of(job: Job) -> Place | None:
     """The first place in the files that a job's failure names."""
     judged = job.steps.exclude(verdict_json=None).last()
     verdict = judged.verdict if judged else None
-    messages = [*filter(None, [job.message]), *(verdict.problems if verdict else [])]
-    return next(places(messages), None) or place_in_spec(" ".join(map(str, messages)))
+    messages = [*filter(None, [job.message]), *(verdict.problems + verdict.explanation if verdict else [])]
+    # A rule that the game breaks is not itself at fault.
+    faulty_test = bool(verdict and (verdict.problems or any(rule.status == "faulty" for rule in verdict.rules)))
+    named = (place for place in places(messages) if faulty_test or place.file != RULES_FILE)
+    return next(named, None) or place_in_spec(" ".join(map(str, messages)))
 
 
 def place_in_spec(text: str) -> Place | None:

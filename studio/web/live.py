@@ -1,7 +1,7 @@
 """A job's progress as HTML. The first page and the socket draw it from the same events and templates."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -10,10 +10,10 @@ from django.urls import reverse
 from django.utils import timezone, translation
 
 from generation.runner.graph import ERROR
-from harness.verdict import SHOTS, Gate
+from harness.verdict import SHOTS, Gate, Rule
 from studio.jobs.events import Event, step_event, usage_of
 from studio.jobs.models import Job
-from studio.web.gates import gate_rows, gate_summary
+from studio.web.gates import checks
 from studio.web.wording import translate
 
 WRITING_ROLES = ("design", "code", "fix")
@@ -31,13 +31,13 @@ def draw(template: str, context: Event) -> str:
 
 
 @lru_cache(maxsize=256)
-def draw_gates_once(gates_json: str, language: str) -> str:
-    found = {letter: Gate.model_validate(gate) for letter, gate in json.loads(gates_json).items()}
-    return render_to_string("partials/gates.html", {"gates": gate_rows(found), "summary": gate_summary(found)})
+def draw_gates_once(gates_json: str, rules_json: str, language: str) -> str:
+    gates = {letter: Gate.model_validate(gate) for letter, gate in json.loads(gates_json).items()}
+    return render_to_string("partials/gates.html", checks(gates, [*map(Rule.model_validate, json.loads(rules_json))]))
 
 
-def gates_html(gates: Mapping[str, Any]) -> str:
-    return draw_gates_once(json.dumps(gates), translation.get_language())
+def gates_html(gates: Mapping[str, Any], rules: Iterable[Event] = ()) -> str:
+    return draw_gates_once(json.dumps(gates), json.dumps([*rules]), translation.get_language())
 
 
 def shot_url(job_id: int, step: Event) -> str:
@@ -61,7 +61,7 @@ def progress_so_far(job: Job, *, with_replies: bool) -> dict[str, Any]:
         "steps": steps,
         "was_played": any(step["gates"] for step in steps),
         "usage": usage_of(job),
-        "gates_html": gates_html(judged[-1]["gates"] if judged else {}),
+        "gates_html": gates_html(judged[-1]["gates"], judged[-1]["rules"]) if judged else gates_html({}),
         "shot_url": shot_url(job.pk, judged[-1]) if judged else "",
         "elapsed_ms": round(((job.finished_at or timezone.now()) - job.created_at).total_seconds() * 1000),
     }
@@ -73,6 +73,7 @@ class Illustrator:
     def __init__(self, job_id: int) -> None:
         self.job_id = job_id
         self.gates: dict[str, Any] = {}
+        self.rules: dict[str, Event] = {}
 
     def illustrate(self, event: Event) -> Event:
         shown = self.parts(event)
@@ -83,19 +84,25 @@ class Illustrator:
     def parts(self, event: Event) -> Event:
         match event["type"]:
             case "started":
-                self.gates = {}
+                self.gates, self.rules = {}, {}
                 fresh = {"gatesHtml": gates_html({})} if event["node"] == "play" else {}
                 return {"heading": translate(event["title"])} | fresh
             case "gate":
                 self.gates[event["letter"]] = event["gate"]
-                return {"gatesHtml": gates_html(self.gates)}
+                return {"gatesHtml": gates_html(self.gates, self.rules.values())}
+            case "rule":
+                self.rules[event["rule"]["says"]] = event["rule"]
+                return {"gatesHtml": gates_html(self.gates, self.rules.values())}
             case "shot":
                 return {"shotUrl": f"data:image/png;base64,{event['png']}", "png": ""}
             case "step":
                 context = {"step": step_row(event), "job_id": self.job_id}
                 shown: Event = {"stepHtml": draw("partials/job_step.html", context)}
                 if event["gates"] is not None:
-                    shown |= {"gatesHtml": gates_html(event["gates"]), "shotUrl": shot_url(self.job_id, event)}
+                    shown |= {
+                        "gatesHtml": gates_html(event["gates"], event["rules"]),
+                        "shotUrl": shot_url(self.job_id, event),
+                    }
                 return shown
             case "status" if event["status"] == Job.Status.SUCCEEDED and event["versionId"]:
                 return {"url": reverse("web:game", args=[event["gameId"]])}

@@ -21,7 +21,7 @@ from studio.jobs.models import Job, Step
 from studio.web.designs import starter_design
 from studio.web.drafts import draft_owner
 from studio.web.failures import in_plain_words
-from studio.web.gates import gate_rows, gate_summary
+from studio.web.gates import checks
 from studio.web.live import progress_so_far
 from studio.web.stale import digest
 from studio.web.wording import translate
@@ -104,7 +104,7 @@ def section(context: template.Context) -> str:
     if match is None:
         return ""
     if match.app_name == "web":
-        return "games" if match.url_name in ("game", "edit", "replay", "import") else match.url_name
+        return "games" if match.url_name in ("game", "edit", "edit_again", "replay", "import") else match.url_name
     return SECTIONS.get(match.app_name, "")
 
 
@@ -121,24 +121,12 @@ def game_frame(url: str, title: str, id: str = "") -> dict[str, str]:
 
 @register.inclusion_tag("partials/gates.html")
 def gates(
-    verdict: Verdict | dict[str, Any] | None,
-    replay_url: str = "",
-    *,
-    compact: bool = False,
-    details: bool = True,
-    for_coders: bool = False,
+    verdict: Verdict | dict[str, Any] | None, replay_url: str = "", *, compact: bool = False, for_coders: bool = False
 ) -> dict[str, Any]:
+    """A verdict's gates and rules. `for_coders` unfolds the judge's own words."""
     found = Verdict.model_validate(verdict) if verdict else None
-    by_letter = found.gates if found else {}
-    return {
-        "gates": gate_rows(by_letter),
-        "summary": gate_summary(by_letter),
-        "problems": found.problems if found else [],
-        "replay_url": replay_url,
-        "compact": compact,
-        "details": details,
-        "for_coders": for_coders,
-    }
+    shown = checks(found.gates, found.rules) if found else checks({}, [])
+    return shown | {"verdict": found, "replay_url": replay_url, "compact": compact, "for_coders": for_coders}
 
 
 @register.inclusion_tag("partials/screenshots.html")

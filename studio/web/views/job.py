@@ -18,10 +18,10 @@ from studio.web.wording import translate
 @login_required
 def job(request: CreatorRequest, job_id: int) -> HttpResponse:
     job = readable_job(request, job_id)
-    context: dict[str, Any] = {"job": job, "is_own": job.owner_id == request.user.pk}
+    judged = job.steps.exclude(verdict_json=None).last() if job.ended else None
+    context: dict[str, Any] = {"job": job, "is_own": job.owner_id == request.user.pk, "judged": judged}
     if job.status in (Job.Status.FAILED, Job.Status.CANCELLED):
-        judged = job.steps.exclude(verdict_json=None).last()
-        context |= {"judged": judged, "playable": job.last_play(), "by_hand": job.kind == "check"}
+        context |= {"playable": job.last_play(), "by_hand": job.kind == "check"}
         return render(request, "web/job_failed.html", context)
     return render(request, "web/job.html", context)
 
