@@ -1,13 +1,15 @@
 """What a creator asked for, clause by clause, and how much of it a version has been shown to do."""
 
 import re
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Collection, Sequence
+from typing import Any, Literal
 
 from pydantic import Field
 
+from generation.rules.file import RuleFile, UnusableRules, rules_of
 from harness.messages import Message, say
-from harness.verdict import Record, Verdict
+from harness.project.files import Files
+from harness.verdict import Record, Rule, Verdict
 
 Status = Literal["proved", "seen", "not_checked", "not_met", "left_out"]
 Label = Literal["verified", "playable"]
@@ -34,6 +36,10 @@ class Ask(Record):
         """Whether it is for rules to prove."""
         return self.kind == "play" and self.status != "left_out"
 
+    def plain(self) -> dict[str, Any]:
+        """As JSON, with its reason as an English sentence."""
+        return self.model_dump() | {"reason": self.reason and str(self.reason)}
+
     def end_as(self, status: Status, reason: Message | str = "") -> None:
         """A model's own words are a reason too."""
         self.status = status
@@ -53,19 +59,63 @@ def label_of(verdict: Verdict, asks: Sequence[Ask]) -> Label:
 
 def what_is_missing(verdict: Verdict, asks: Sequence[Ask]) -> list[Message]:
     """All that keeps a version from being verified, in plain words."""
+    named = {says for ask in asks if ask.is_missing for says in ask.rules}
     return [
-        say("“{ask}” was left out. {reason}", ask=ask.says, reason=ask.reason or "")
-        if ask.status == "left_out"
-        else say("“{ask}” is not met. {reason}", ask=ask.says, reason=ask.reason or "")
-        for ask in asks
-        if ask.is_missing
+        *(
+            say("“{ask}” was left out. {reason}", ask=ask.says, reason=ask.reason or "")
+            if ask.status == "left_out"
+            else say("“{ask}” is not met. {reason}", ask=ask.says, reason=ask.reason or "")
+            for ask in asks
+            if ask.is_missing
+        ),
+        *(
+            does_not_hold(rule)
+            for rule in verdict.rules
+            if rule.status in ("broken", "faulty") and rule.says not in named
+        ),
+        *(gate.message for gate in verdict.gates.values() if gate.status == "fail"),
     ]
 
 
-def carried_over(asks: Sequence[Ask]) -> list[Ask]:
-    """A base's asks, for a later version. What was seen in the base has not been seen in this one."""
-    asks = [ask.model_copy() for ask in asks]
+def standing(verdict: Verdict, asks: Sequence[Ask]) -> dict[str, Any]:
+    """The label and its grounds as plain JSON, for programs."""
+    return {
+        "label": label_of(verdict, asks),
+        "asks": [ask.plain() for ask in asks],
+        "missing": [str(message).strip() for message in what_is_missing(verdict, asks)],
+    }
+
+
+def does_not_hold(rule: Rule) -> Message:
+    return say("The rule “{says}” does not hold: {seen}", says=rule.says, seen=rule.message)
+
+
+def settle(asks: Sequence[Ask], verdict: Verdict, fails_frozen: Collection[str]) -> None:
+    """End each ask as its rules did. It is proved only by a rule that holds here and fails on the frozen game."""
     for ask in asks:
+        rules = [rule for rule in verdict.rules if rule.says in ask.rules]
+        ask.proved_by = [rule.says for rule in rules if rule.status == "proved" and rule.says in fails_frozen]
+        if broken := [rule for rule in rules if rule.status == "broken"]:
+            ask.end_as("not_met", does_not_hold(broken[0]))
+        # An ask that was not met stays so until a rule shows otherwise.
+        elif ask.status == "proved" or any(rule.status == "proved" for rule in rules):
+            ask.end_as("proved" if ask.proved_by else "not_checked")
+
+
+def carried_over(asks: Sequence[Ask], before: Files, after: Files, verdict: Verdict) -> list[Ask]:
+    """A base's asks, as they stand in a later version. What was seen in the base has not been seen in this one."""
+    asks = [ask.model_copy() for ask in asks]
+    if before == after:
+        return asks
+    try:
+        old, new = rules_of(before), rules_of(after)
+    except UnusableRules:
+        old = new = RuleFile()
+    # A rule that was rewritten under the same sentence has not been tried on a frozen game.
+    same = {says for says in new.rules if old.only([says]).text == new.only([says]).text}
+    for ask in asks:
+        ask.rules = [says for says in ask.rules if says in same]
         if ask.status == "seen":
             ask.end_as("not_checked")
+    settle(asks, verdict, [says for ask in asks for says in ask.proved_by])
     return asks

@@ -7,11 +7,13 @@ from generation.runner.outcome import Outcome
 from generation.starters import STARTERS
 from generation.state import CreationState, Request
 from generation.steps import decide, panel, write_code, write_design
+from generation.steps.best_build import fall_back, keeping_the_best
 from generation.steps.loop import loop_nodes
 from harness.messages import ExplainedError, say
 
 MAX_IDEA_CHARS = 2000
 
+LOOP: dict[str, Node[CreationState]] = loop_nodes(passed="panel", gave_up="decide", advise=soft_check)
 GRAPH: Graph[CreationState] = Graph(
     entries={"code": "design", "starter": "fill"},
     nodes={
@@ -30,10 +32,9 @@ GRAPH: Graph[CreationState] = Graph(
             },
         ),
         "code": Node(say("Coding"), write_code.write_code, {"written": "build"}),
-        **loop_nodes(passed="panel", gave_up="decide", advise=soft_check),
-        "panel": Node(
-            say("Asking the player panel"), panel.ask_panel, {"keep": "decide", "fix": "polish", ERROR: "decide"}
-        ),
+        **{name: keeping_the_best(node) for name, node in LOOP.items()},
+        "panel": Node(panel.panel_title, panel.ask_panel, {"rules": "play", "keep": "decide", "fix": "polish"}),
+        "fall_back": Node(say("Keeping the best build"), fall_back, {"kept": "look"}),
         "polish": Node(say("Polishing"), panel.polish, {"written": "play_polished", ERROR: "decide"}),
         "play_polished": Node(
             say("Playing the polished game"),
@@ -52,8 +53,8 @@ GRAPH: Graph[CreationState] = Graph(
             {"accept": END, "kill": END, "infra code": "play", "infra starter": "play_starter"},
         ),
     },
-    # The longest path has 28 steps; the rest leaves room for plays that are retried.
-    step_limit=40,
+    # The longest path has about 70 steps, with a dispute in every repair; the rest is for plays that are retried.
+    step_limit=90,
 )
 
 

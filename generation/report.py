@@ -9,6 +9,7 @@ from generation.asks import Ask, Label, label_of
 from generation.llm import Call
 from generation.review.findings import Finding, Opinion
 from generation.review.soft_check import soft_check
+from generation.rules.work import Dispute
 from generation.runner.outcome import Outcome
 from generation.state import CreationState
 from generation.steps.decide import NOT_REVIEWED, is_runnable
@@ -22,6 +23,7 @@ class Report(Record):
     reason: str | None = Field(description="The code of a kill or an infra failure.")
     label: Label | None = Field(None, description="Null unless the game can be played.")
     asks: list[Ask] = []
+    disputes: list[Dispute] = Field([], description="The rules that the coder disputed, and their author's answers.")
     structure_ok: bool = Field(description="The design, or the starter's settings, passed the schema check.")
     runnable_ok: bool
     play_report: Verdict | None
@@ -59,6 +61,7 @@ def make_report(state: CreationState, outcome: Outcome, calls: list[Call]) -> Re
         reason=outcome.reason,
         label=label_of(state.build.verdict, state.asks) if state.build and is_runnable(state) else None,
         asks=state.asks,
+        disputes=state.rule_work.disputes,
         structure_ok=state.design is not None,
         runnable_ok=is_runnable(state),
         play_report=state.build.verdict if state.build else None,

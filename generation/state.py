@@ -7,6 +7,7 @@ from pydantic import Field
 from generation.asks import Ask
 from generation.design import Design
 from generation.review.findings import Finding, Opinion
+from generation.rules.work import RuleWork
 from generation.runner.graph import State
 from generation.runner.store import BUNDLE, Store
 from harness.messages import Message
@@ -20,10 +21,11 @@ Decision = Literal["accept", "rework", "kill", "infra"]
 
 
 class Failure(Record):
-    stage: Literal["extract", "validate", "build", "play", "proof"]
+    stage: Literal["extract", "validate", "build", "play", "rules", "proof"]
     summary: Message = Field(description="For people: what the next repair is mending.")
     feedback: str = Field(description="For the fix role: file, line, gate, and what was seen.")
     gates: list[str] = []
+    rules: list[str] = []
 
 
 class Attempt(Record):
@@ -44,6 +46,7 @@ class Judged(Record):
     files: Files
     verdict: Verdict
     artifacts: list[str]
+    fails_frozen: list[str] = Field([], description="The asks' rules that fail if the game stops after its start.")
 
     def judgement(self, store: Store) -> Judgement:
         evidence = {name: store.read(self.step, name) for name in self.artifacts}
@@ -56,8 +59,10 @@ class LoopState(State):
 
     brief: str = Field("", description="What the game must be, for the fix role.")
     files: Files = {}
+    base: Files = Field({}, description="The version that is being changed. A fault that it has too blocks nothing.")
     writable: list[str] | None = Field(None, description="The files that a model may write; null for any.")
     asks: list[Ask] = Field([], description="What this job was asked for, and how each stands.")
+    rule_work: RuleWork = Field(default_factory=RuleWork)
     seed: int = 1
     repairs: int = 0
     max_repairs: int = MAX_REPAIRS
@@ -105,6 +110,8 @@ class CreationState(LoopState):
     fits_idea: bool = True
     stand_ins: list[str] = Field([], description="With no model: the pictures that are not the idea's own.")
     panel: dict[str, Opinion] = {}
+    rules_asked: bool = False
+    kept: Judged | None = Field(None, description="The best earlier build that passed the gates.")
     looked_at: str = Field("", description="The checksum of the bundle whose screenshots the vision persona last saw.")
     polished: bool = Field(False, description="The build is newer than the one that the panel saw.")
     decision: Decision | None = None

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from generation.prompts import render
 from generation.replies.listing import show_files
+from generation.rules.file import without_rules
 from generation.runner.context import Context
 from generation.runner.graph import END, Graph, Move, Node, run
 from generation.runner.outcome import Outcome, Reason
@@ -26,7 +27,6 @@ MAX_REPAIRS = 3
 
 class ChangeState(LoopState):
     change: Change
-    base: Files
     parent_hash: str | None = Field(description="On record for the version that the new one will name as its base.")
     design: str = ""
     proof: Proof | None = None
@@ -43,7 +43,7 @@ def rewrite(state: ChangeState, context: Context) -> Move:
     prompt = render(
         "rewrite",
         brief=state.design or "It has no written design; go by its code.",
-        files=show_files(state.files),
+        files=show_files(without_rules(state.files)),
         writable=change.writable,
         already_set=[edit.id for edit in change.edits],
         intent=change.intent,

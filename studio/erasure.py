@@ -76,6 +76,6 @@ def erase_versions(game: Game) -> None:
     """A remix shares its first build with the version that it came from, and keeps it for as long as it lives."""
     builds = Build.objects.filter(versions__game=game).exclude(versions__game__in=Game.objects.live())
     builds.update(files={}, bundle="", verdict_json={}, evidence=[])
-    game.versions.update(words="", design="", details={})
+    game.versions.update(words="", design="", details={}, asks_json=[])
     Submission.objects.filter(version__game=game).update(title="", findings=[])
     Listing.objects.filter(game=game).delete()

@@ -52,6 +52,7 @@ def run_create(lease: Lease, **context_options: Any) -> Outcome:
         title=design.title,
         design=design.text,
         details=lease.result,
+        asks=state.asks,
     )
     return outcome
 
@@ -75,7 +76,8 @@ CHECK_GRAPH: Graph[LoopState] = Graph(
 
 def run_check(lease: Lease) -> Outcome:
     job = lease.job
-    state, outcome = run(CHECK_GRAPH, LoopState(files=job.input["files"]), lease.context(), entry="files")
+    given = LoopState(files=job.input["files"], base=job.base_version.files if job.base_version else {})
+    state, outcome = run(CHECK_GRAPH, given, lease.context(), entry="files")
     if outcome.succeeded and state.build:
         build = upload_build(files=state.files, judgement=state.build.judgement(lease))
         lease.draft = Draft(build=build, origin=Version.Origin.EDIT if job.base_version_id else Version.Origin.IMPORT)

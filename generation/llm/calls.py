@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from generation.llm.errors import LimitReached
 from harness.messages import Message, say
 
-Role = Literal["design", "code", "fix", "review", "player_text", "player_vision", "classify"]
+Role = Literal["design", "code", "fix", "rules", "review", "player_text", "player_vision", "classify"]
 
 
 class Call(BaseModel):

@@ -69,7 +69,7 @@ class Models:
         """Get a whole reply. `on_text` is given all of the answer so far, and starts over after a retry."""
         question = Question(role, self.gateway.routes.model_for(role, self.choice), prompt, as_json, on_text)
         model, gateway = question.model, self.gateway
-        usual = CODE_TOKENS if role in ("code", "fix") else OTHER_TOKENS
+        usual = CODE_TOKENS if role in ("code", "fix", "rules") else OTHER_TOKENS
         most = model.max_tokens or usual * RAISE_FACTOR
         first = most if model.max_tokens or model.name in gateway.needing_room else usual
         call = self._reuse(question) or self._answer(question, first)

@@ -6,7 +6,7 @@ import emoji
 from tree_sitter import Node
 
 from generation.starters.examples import without_kit
-from harness.project.files import BOT_FILE, SPEC_FILE, Files
+from harness.project.files import BOT_FILE, RULES_FILE, SPEC_FILE, Files
 from harness.project.syntax import line_of, parse, text_of, walk
 
 # Numbers that are arithmetic, not tuning: halves, indexes, percentages, degrees and milliseconds.
@@ -18,7 +18,7 @@ def soft_check(files: Files) -> list[str]:
     numbers: dict[str, None] = {}
     art: dict[str, None] = {}
     for name, text in without_kit(files).items():
-        if name in (SPEC_FILE, BOT_FILE, "assets.js"):
+        if name in (SPEC_FILE, BOT_FILE, RULES_FILE, "assets.js"):
             continue
         for node in walk(parse(text).root_node):
             place = f"{name}:{line_of(node)}"

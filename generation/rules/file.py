@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from harness.messages import ExplainedError, say
+from harness.project.files import RULES_FILE, Files
 from harness.project.literals import read_string
 from harness.project.syntax import line_of, parse, text_of, walk
 
@@ -102,6 +103,19 @@ def read_rules(text: str) -> RuleFile:
         elif not is_default(node) and not node.start_byte <= table.start_byte < node.end_byte:
             helpers.append(Piece(comments + text_of(node), names_in(node), declared(node)))
     return RuleFile(helpers, dict(read_rule(comments, node) for comments, node in commented(table, "  ")))
+
+
+def rules_of(files: Files) -> RuleFile:
+    return read_rules(files.get(RULES_FILE, ""))
+
+
+def without_rules(files: Files) -> Files:
+    """The project as its coder knows it."""
+    return {name: text for name, text in files.items() if name != RULES_FILE}
+
+
+def with_rules(files: Files, rules: RuleFile) -> Files:
+    return without_rules(files) | ({RULES_FILE: rules.text} if rules.rules else {})
 
 
 def is_default(statement: Node) -> bool:

@@ -39,11 +39,15 @@ class Move:
 
 @dataclass(frozen=True)
 class Node(Generic[S]):
-    """`run` changes the state in place. `edges` maps each of its moves to the next node."""
+    """`run` changes the state in place. `edges` maps each of its moves to the next node.
+
+    A node with an ERROR edge takes it only in the states for which it is `optional`.
+    """
 
     title: Message | Callable[[S], Message]
     run: Callable[[S, Context], Move]
     edges: Mapping[str, str]
+    optional: Callable[[S], bool] = lambda state: True
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ def take_step(node: Node[S], name: str, before: S, context: Context) -> tuple[S,
     try:
         move = node.run(state, context)
     except (HarnessError, ModelError) as error:
-        if ERROR not in node.edges:
+        if ERROR not in node.edges or not node.optional(before):
             raise Halt(outcome_of(error)) from error
         state, move = before.model_copy(update={"step": number}), Move(ERROR, error.message)
     step = Step(

@@ -4,6 +4,7 @@ import json
 from functools import cache
 
 from generation.replies.listing import show_files
+from generation.rules.file import without_rules
 from generation.starters import STARTERS
 from generation.starters.source import read_scripts
 from harness.project.files import BOT_FILE, SPEC_FILE, Files
@@ -35,7 +36,7 @@ def without_kit(files: Files) -> Files:
 
 @cache
 def example(name: str) -> Files:
-    return without_kit(STARTERS[name].example() if name in STARTERS else policy_example(name))
+    return without_rules(without_kit(STARTERS[name].example() if name in STARTERS else policy_example(name)))
 
 
 def example_list() -> str:

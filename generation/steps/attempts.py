@@ -8,7 +8,7 @@ from generation.starters.examples import kit
 from generation.state import Attempt, Failure, LoopState
 from generation.steps.required_checks import has_required_checks, weakenings, with_required_checks
 from harness.messages import Message, say
-from harness.project.files import BOT_FILE, REQUIRED_FILES, SPEC_FILE, Files, source_hash
+from harness.project.files import BOT_FILE, REQUIRED_FILES, RULES_FILE, SPEC_FILE, Files, source_hash
 from harness.project.spec import SpecError, parse_spec
 
 NO_FILES = say('The reply holds no file. Each file must be a line "### name.js" followed by one fenced block.')
@@ -36,8 +36,10 @@ def take_reply(state: LoopState, reply: str) -> Attempt:
         if name not in incomplete
         and text.strip().splitlines() != state.files.get(name, "").strip("\ufeff \r\n").splitlines()
     }
+    incomplete.pop(RULES_FILE, None)
+    refusals = [f"{RULES_FILE} was not used: it is not yours to write."] if written.pop(RULES_FILE, None) else []
     locked = [name for name in written if state.writable is not None and name not in state.writable]
-    refusals = [f"{name} was not used: only {', '.join(state.writable or [])} may change." for name in locked]
+    refusals += [f"{name} was not used: only {', '.join(state.writable or [])} may change." for name in locked]
     written = {name: text for name, text in written.items() if name not in locked}
     if SPEC_FILE in written:
         try:

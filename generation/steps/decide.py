@@ -1,8 +1,9 @@
 """The steps that review a design and apply the decision table."""
 
 from dataclasses import replace
+from functools import reduce
 
-from generation.asks import Ask, what_is_missing
+from generation.asks import Ask, settle, what_is_missing
 from generation.llm import UnreadableReply
 from generation.review.findings import Finding, worst
 from generation.review.reviewer import criticise
@@ -100,6 +101,9 @@ def final_decision(state: CreationState, context: Context) -> Move:
     """The whole table, now that the game has been played."""
     build = state.build
     runnable = is_runnable(state)
+    if build and runnable:
+        settle(state.asks, build.verdict, build.fails_frozen)
+    unmet = any(ask.status == "not_met" for ask in state.asks) or bool(build and build.verdict.failed_rules)
     stored = build and BUNDLE in build.artifacts and context.store.read(build.step, BUNDLE)
     swapped = bool(
         build
@@ -110,7 +114,7 @@ def final_decision(state: CreationState, context: Context) -> Move:
         design_facts(state),
         fault=Reason.CHECKSUM_MISMATCH if swapped else None,
         not_runnable=not runnable,
-        unmet_in_batch=state.request.unattended and any(ask.status == "not_met" for ask in state.asks),
+        unmet_in_batch=state.request.unattended and unmet,
     )
     missing = what_is_missing(build.verdict, state.asks) if build and runnable else []
     state.decision, reason = decide(facts, state.round)
@@ -119,13 +123,17 @@ def final_decision(state: CreationState, context: Context) -> Move:
         state.outcome = Outcome(message=short if missing else say("The game passed its checks."))
         return Move("accept")
     if state.decision == "kill":
-        state.outcome = Outcome(reason=reason, message=missing[0]) if runnable else loop.gave_up_outcome(state)
+        state.outcome = Outcome(reason=reason, message=in_a_row(missing)) if runnable else loop.gave_up_outcome(state)
         return Move("kill", state.outcome.message)
     assert build
     # The run stops here, and when it is run again the edge leads to a fresh play of the same files.
     begin_attempt(state, build.files)
     state.outcome = Outcome(reason=reason, message=say("The stored bundle is not the one that was played."), infra=True)
     return Move(f"infra {state.route}", state.outcome.message)
+
+
+def in_a_row(sentences: list[Message]) -> Message:
+    return reduce(lambda first, rest: say("{first} {rest}", first=first, rest=rest), sentences[:5])
 
 
 def is_runnable(state: CreationState) -> bool:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from generation.prompts import render
 from generation.replies.listing import show_files
+from generation.rules.file import rules_of, with_rules, without_rules
 from generation.runner.context import Context
 from generation.runner.graph import Move, Node
 from generation.runner.outcome import Outcome, Reason
@@ -14,22 +16,24 @@ from generation.runner.progress import GateJudged, ShotTaken
 from generation.runner.store import BUNDLE
 from generation.starters.examples import kit
 from generation.state import Attempt, Failure, Judged, LoopState
+from generation.steps import rules
 from generation.steps.attempts import take_reply
 from generation.steps.runnable import why_not_runnable
 from harness.messages import Message, say
-from harness.project.files import SPEC_FILE, Files
+from harness.project.files import RULES_FILE, SPEC_FILE, Files
 from harness.project.spec import parse_spec
 from harness.project.validate import InvalidGame
-from harness.verdict import GATE_NAMES, Stage, Verdict
+from harness.verdict import GATE_NAMES, Rule, Stage, Verdict
 
 L = TypeVar("L", bound=LoopState)
 Advise = Callable[[Files], list[str]]
 
 MENDING = {
     "extract": say("incomplete files"),
-    "validate": say("code that breaks the rules"),
+    "validate": say("code that the contract forbids"),
     "build": say("a build error"),
     "play": say("a round that does not run to its end"),
+    "rules": say("a rule that does not hold"),
     "proof": say("a change that did not take effect"),
 }
 
@@ -39,8 +43,11 @@ def loop_nodes(*, passed: str, gave_up: str, advise: Advise = lambda files: []) 
     failing = {"failed": "repair", "gave up": gave_up}
     return {
         "build": Node(say("Building"), build, {"built": "play", **failing}),
-        "play": Node(say("Playing"), play, {"passed": passed, **failing}),
-        "repair": Node(repair_title, partial(repair, advise=advise), {"written": "build"}),
+        "play": Node(
+            say("Playing"), play, {"passed": passed, "bad rules": "revise_rules", "dropped": "play", **failing}
+        ),
+        "repair": Node(repair_title, partial(repair, advise=advise), {"written": "build", "disputed": "revise_rules"}),
+        "revise_rules": Node(say("Revising the rules"), rules.revise_rules, {"revised": "build"}),
     }
 
 
@@ -58,10 +65,24 @@ def build(state: LoopState, context: Context) -> Move:
 def play(state: LoopState, context: Context) -> Move:
     verdict, artifacts = judge(state, context)
     state.attempts[-1].step = state.step
+    return replace(after_play(state, verdict), artifacts=artifacts)
+
+
+def after_play(state: LoopState, verdict: Verdict) -> Move:
+    """Gates come first. Then rules that are no good go to their author, before the coder hears of broken ones."""
     if failure := failure_of(state.build):
-        move = fail(state, failure)
-        return Move(move.edge, move.note, artifacts)
-    return Move("passed", gate_count(verdict), artifacts)
+        return fail(state, failure)
+    work = state.rule_work
+    work.must_prove += [r.says for r in verdict.failed_rules if r.status == "broken" and r.says not in work.must_prove]
+    if count := len(rules.to_return(state)) + len(rules.untested_asks(state)):
+        return Move(
+            "bad rules", say("Rules that prove nothing yet, and go back to their author: {count}.", count=count)
+        )
+    if dropped := rules.drop_faulty(state):
+        return Move("dropped", say("Rules that cannot be run, and are dropped: {count}.", count=len(dropped)))
+    if failure := rules.failure_of_rules(state):
+        return fail(state, failure)
+    return Move("passed", gate_count(verdict))
 
 
 def judge(state: LoopState, context: Context) -> tuple[Verdict, dict[str, bytes]]:
@@ -74,25 +95,47 @@ def judge(state: LoopState, context: Context) -> tuple[Verdict, dict[str, bytes]
 
         judgement = context.judge.judge(
             state.files,
+            base=state.base or None,
             seed=state.seed,
             on_stage=wait_to_play,
             on_gate=lambda letter, gate: context.progress(GateJudged(letter, gate)),
             on_shot=lambda name, png: context.progress(ShotTaken(name, png)),
         )
+        frozen = frozen_rules(state, context) if judgement.verdict.rules and not judgement.verdict.failed_gates else []
     artifacts = judgement.evidence | ({BUNDLE: judgement.bundle.encode()} if judgement.bundle else {})
-    state.build = Judged(step=state.step, files=state.files, verdict=judgement.verdict, artifacts=list(artifacts))
+    state.build = Judged(
+        step=state.step,
+        files=state.files,
+        verdict=judgement.verdict,
+        artifacts=list(artifacts),
+        fails_frozen=[rule.says for rule in frozen if rule.failed],
+    )
     return judgement.verdict, artifacts
+
+
+def frozen_rules(state: LoopState, context: Context) -> list[Rule]:
+    """The asks' rules, tried on the game frozen after its start. One that does not fail there proves nothing."""
+    named = [says for ask in state.asks for says in ask.rules]
+    if not named:
+        return []
+    return context.judge.try_rules(
+        with_rules(state.files, rules_of(state.files).only(named)), seed=state.seed, frozen=True
+    )
 
 
 def gate_count(verdict: Verdict) -> Message:
     statuses = [gate.status for gate in verdict.gates.values()]
-    return say(
+    gates = say(
         "Gates passed: {passed}. Skipped: {skipped}.", passed=statuses.count("pass"), skipped=statuses.count("skip")
     )
+    if not verdict.rules:
+        return gates
+    proved = sum(rule.status == "proved" for rule in verdict.rules)
+    return say("{gates} Rules proved: {proved} of {count}.", gates=gates, proved=proved, count=len(verdict.rules))
 
 
 def failure_of(build: Judged | None, *, must_win: bool = False) -> Failure | None:
-    """Why a build is not playable, if it is not."""
+    """Why a build is not playable, if it is not. A broken rule leaves it playable."""
     assert build
     verdict = build.verdict
     if gates := verdict.failed_gates:
@@ -104,7 +147,7 @@ def failure_of(build: Judged | None, *, must_win: bool = False) -> Failure | Non
             detail=verdict.gates[first].message,
         )
         return Failure(stage=verdict.stage, summary=summary, feedback=verdict.feedback, gates=gates)
-    if not verdict.passed:
+    if verdict.problems:
         return Failure(stage=verdict.stage, summary=verdict.problems[0], feedback=verdict.feedback)
     # A game that was brought in may say in its play-spec that it never ends.
     if parse_spec(build.files[SPEC_FILE]).expect_latch and (faults := why_not_runnable(verdict, must_win=must_win)):
@@ -153,15 +196,24 @@ def repair(state: LoopState, context: Context, advise: Advise) -> Move:
     prompt = render(
         "fix",
         brief=state.brief,
-        files=show_files(state.files),
+        files=show_files(without_rules(state.files)),
         kit=[name for name, text in state.files.items() if kit().get(name) == text],
         writable=state.writable,
-        attempts=state.attempts,
+        attempts=[
+            attempt for attempt in state.attempts if attempt.failure or attempt.changed not in ([], [RULES_FILE])
+        ],
         advice=advise(state.files),
     )
     reply = context.ask("fix", prompt)
+    assert state.failure
+    disputed = rules.hear_disputes(state, reply, state.failure)
     state.repairs += 1
-    return Move("written", written_note(take_reply(state, reply)))
+    attempt = take_reply(state, reply)
+    if disputed:
+        # A dispute needs no file.
+        attempt.failure = None
+        return Move("disputed", say("The coder disputes a rule. {written}", written=written_note(attempt)))
+    return Move("written", written_note(attempt))
 
 
 def written_note(attempt: Attempt) -> Message:

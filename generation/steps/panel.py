@@ -8,39 +8,45 @@ from generation.prompts import Prompt, render
 from generation.replies.listing import show_files
 from generation.review.findings import Opinion
 from generation.review.soft_check import soft_check
+from generation.rules.author import ask_author
+from generation.rules.file import UnusableRules, without_rules
 from generation.runner.context import Context
 from generation.runner.graph import Move
 from generation.state import CreationState
 from generation.steps import loop
 from generation.steps.attempts import take_reply
-from harness.messages import say
+from generation.steps.best_build import best_build
+from generation.steps.rules import add_rules, failure_of_rules
+from harness.messages import Message, say
 from harness.verdict import SHOTS
 
 
+def panel_title(state: CreationState) -> Message:
+    return say("Writing the rules and asking the player panel") if state.request.panel else say("Writing the rules")
+
+
 def ask_panel(state: CreationState, context: Context) -> Move:
-    if not state.request.panel:
-        return Move("keep", say("The player panel is off."))
-    if state.panel:
-        return Move("keep", say("The panel has already given its advice."))
-    models = context.need_models()
+    """The rules are written while the panel plays, so they add no wait."""
+    models, state.rules_asked = context.need_models(), True
     with ThreadPoolExecutor() as threads:
+        personas = questions(state, context) if state.request.panel else {}
         asked = {
-            persona: threads.submit(models.ask_json, role, prompt, Opinion)
-            for persona, (role, prompt) in questions(state, context).items()
+            name: threads.submit(models.ask_json, role, prompt, Opinion) for name, (role, prompt) in personas.items()
         }
-    errors = []
+        try:
+            added = add_rules(state, ask_author(state, context))
+            note = say("Rules written: {count}.", count=len(added))
+        except (ModelError, UnusableRules) as error:
+            added, note = [], say("No rules could be had. {problem}", problem=error.message)
     for persona, answer in asked.items():
         try:
             state.panel[persona] = answer.result()
         except ModelError as error:
-            errors.append(error)
-    if not state.panel:
-        raise errors[0]
+            note = say("{note} A player did not answer. {problem}", note=note, problem=error.message)
     note_looks(state, state.panel.get("vision"))
-    scores = ", ".join(f"{opinion.score:g}/10" for opinion in state.panel.values())
-    if requested_fixes(state):
-        return Move("fix", say("The panel scored it {scores} and asked for a change.", scores=scores))
-    return Move("keep", say("The panel scored it {scores}.", scores=scores))
+    if scores := ", ".join(f"{opinion.score:g}/10" for opinion in state.panel.values()):
+        note = say("{note} The panel scored it {scores}.", note=note, scores=scores)
+    return Move("rules" if added else "fix" if requested_fixes(state) else "keep", note)
 
 
 def questions(state: CreationState, context: Context) -> dict[str, tuple[Role, Prompt]]:
@@ -92,7 +98,7 @@ def polish(state: CreationState, context: Context) -> Move:
     prompt = render(
         "polish",
         brief=state.brief,
-        files=show_files(state.files),
+        files=show_files(without_rules(state.files)),
         fixes=requested_fixes(state),
         advice=soft_check(state.files),
     )
@@ -101,14 +107,16 @@ def polish(state: CreationState, context: Context) -> Move:
 
 
 def play_polished(state: CreationState, context: Context) -> Move:
-    kept, attempt = state.build, state.attempts[-1]
+    state.kept, attempt = state.build, state.attempts[-1]
     artifacts: dict[str, bytes] = {}
     if not attempt.failure:
         verdict, artifacts = loop.judge(state, context)
-        attempt.step, attempt.failure = state.step, loop.failure_of(state.build)
-    if not attempt.failure:
-        state.polished = True
-        return Move("passed", loop.gate_count(verdict), artifacts)
-    state.build = kept
-    note = say("The polished game failed, so the one that passed is kept. {problem}", problem=attempt.failure.summary)
-    return Move("failed", note, artifacts)
+        attempt.step, attempt.failure = state.step, loop.failure_of(state.build) or failure_of_rules(state)
+        if best_build(state) is not state.kept:
+            state.polished = True
+            return Move("passed", loop.gate_count(verdict), artifacts)
+    state.build = state.kept
+    problem = attempt.failure.summary if attempt.failure else say("It proves fewer rules.")
+    return Move(
+        "failed", say("The polished game failed, so the one that passed is kept. {problem}", problem=problem), artifacts
+    )

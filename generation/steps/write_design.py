@@ -10,6 +10,7 @@ from generation.asks import Ask
 from generation.design import MAX_THEME, Design
 from generation.llm import UnreadableReply, list_errors, read_json
 from generation.prompts import render
+from generation.rules.file import RuleFile, rules_of
 from generation.runner.context import Context
 from generation.runner.graph import Move
 from generation.starters import STARTERS, Fill, StarterConfig, fill
@@ -48,6 +49,7 @@ class PickedAsk(Sparse):
     says: str = Field(min_length=1)
     kind: Literal["play", "look"] = "play"
     unmet: str = ""
+    rules: list[int] = []
 
 
 class Pick(Sparse):
@@ -79,23 +81,26 @@ def fill_starter(state: CreationState, context: Context) -> Move:
     except ValidationError as error:
         return reject(state, reply, say("The settings are not valid: {errors}", errors=list_errors(error)))
     filled = Fill(starter, config, pick.fits)
-    asks = picked_asks(pick) or asks_without_model(request.idea, filled)
+    asks = picked_asks(pick, rules_of(starter.project(config))) or asks_without_model(request.idea, filled)
     return use_starter(state, filled, pick.subject or request.idea, asks)
 
 
-def picked_asks(pick: Pick) -> list[Ask]:
+def picked_asks(pick: Pick, rules: RuleFile) -> list[Ask]:
     """What a fitting starter lacks is left out. A starter that plays another way does not meet the idea."""
     asks = []
     for picked in pick.asks:
         asks.append(ask := Ask(says=picked.says, kind=picked.kind))
         if picked.unmet:
             ask.end_as("left_out" if pick.fits else "not_met", picked.unmet)
+        elif ask.is_tested:
+            ask.rules = [says for number, says in enumerate(rules.rules, 1) if number in picked.rules]
     return asks
 
 
 def use_starter(state: CreationState, filled: Fill, theme: str, asks: list[Ask]) -> Move:
     nearest = say("No starter plays like that. The nearest is the {starter}.", starter=filled.starter.name)
     if not filled.fits and not any(ask.status == "not_met" for ask in asks):
+        asks[0].rules = []
         asks[0].end_as("not_met", nearest)
     state.files = filled.starter.project(filled.config)
     state.fits_idea, state.stand_ins = filled.fits, list(filled.stand_ins)
@@ -114,11 +119,12 @@ def use_starter(state: CreationState, filled: Fill, theme: str, asks: list[Ask])
 
 @cache
 def starter_schemas() -> str:
-    """The settings that all starters share, then each starter's own."""
+    """The settings that all starters share, then each starter's own settings and its rules."""
     lines = [f"Settings of every starter: {schema_fields(StarterConfig)}"]
     for starter in STARTERS.values():
         own = schema_fields(starter.config, skip=StarterConfig)
         lines.append(f"\n{starter.id}: {starter.description}\nFurther settings: {own}")
+        lines += [f"Rule {number}: {says}" for number, says in enumerate(rules_of(starter.example()).rules, 1)]
     return "\n".join(lines)
 
 

@@ -1,7 +1,7 @@
 """The bodies of the Studio API, in camel case."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args
 
 from django.db.models import QuerySet
 from ninja import Schema
@@ -9,6 +9,8 @@ from ninja.pagination import PaginationBase
 from pydantic import AliasGenerator, BeforeValidator, ConfigDict, Field, JsonValue, StrictBool
 from pydantic.alias_generators import to_camel
 
+from generation.asks import Label
+from generation.asks import Status as AskStatus
 from generation.create import MAX_IDEA_CHARS
 from generation.starters import STARTERS
 from generation.state import Route
@@ -145,7 +147,19 @@ class VersionOut(Shown):
     created_at: datetime
 
 
+class AskOut(Shown):
+    says: str
+    kind: Literal["play", "look"]
+    status: str = Field(json_schema_extra={"enum": [*get_args(AskStatus)]})
+    reason: Sentence = Field(description="Why it is not met, or was left out.")
+    rules: list[str] = Field(description="The sentences of the rules that test it.")
+    proved_by: list[str] = Field(description="Those of them that hold, and that fail on the frozen game.")
+
+
 class VersionDetail(VersionOut):
+    label: Label
+    asks: list[AskOut]
+    missing: list[str] = Field(validation_alias="standing.missing", description="What keeps it from being verified.")
     checksum: str = Field(validation_alias="build.checksum", description="SHA-256 of the bundle.")
     evidence_names: list[str]
     design: str

@@ -87,6 +87,7 @@ def trace_of(job: Job) -> dict[str, Any]:
         "detail": str(job.message),
         "infra": job.infra,
         **{name: job.result[name] for name in ("route", "starter", "withoutModel", "fitsIdea") if name in job.result},
+        **(job.version.standing if job.version else {}),
         "gates": {letter: gate.status for letter, gate in gates.items()},
         "modifyManifest": proved.get("manifest", []),
         "assertions": proved.get("assertions", {}),

@@ -40,9 +40,8 @@ def start_idea(batch: Batch, number: int, *, second_try: bool) -> None:
         item.job = retry_job(job=item.job, terms=terms)
     else:
         themes = list(designs_taken(batch).order_by("-number").values_list("theme", flat=True)[:THEMES_SHOWN])
-        request = Request.model_validate(
-            {"idea": item.idea, "route": batch.route, "banned": themes, "max_starter_plays": batch.plays_per_idea}
-        )
+        limits = {"banned": themes, "max_starter_plays": batch.plays_per_idea, "unattended": True}
+        request = Request.model_validate({"idea": item.idea, "route": batch.route, **limits})
         task = request.model_dump(mode="json")
         item.job = submit(
             owner=batch.owner, kind=batch.idea_kind, input=task, words=item.idea, charged=False, terms=terms
@@ -132,6 +131,8 @@ def keep_details(job: Job) -> None:
             title=design.title if design else "",
             starter=design.starter if design else "",
             fits_idea=state.fits_idea,
+            label=report.label,
+            asks=report.asks,
             structure_ok=report.structure_ok,
             runnable_ok=report.runnable_ok,
             findings=state.findings,

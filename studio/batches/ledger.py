@@ -91,7 +91,9 @@ def add_calls(batch: Batch, lines: dict[int | None, LedgerLine]) -> None:
 def ledger_text(lines: list[LedgerLine]) -> str:
     """JSON Lines, with each message as an English sentence."""
     plain = (
-        {"number": line.number, "idea": line.idea} | line.model_dump(mode="json") | {"message": str(line.message or "")}
+        {"number": line.number, "idea": line.idea}
+        | line.model_dump(mode="json")
+        | {"message": str(line.message or ""), "asks": [ask.plain() for ask in line.asks]}
         for line in lines
     )
     return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in plain)

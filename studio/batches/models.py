@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
+from generation.asks import Ask, Label
 from generation.review.findings import Finding
 from generation.runner.outcome import Outcome
 from harness.messages import Message, say
@@ -137,6 +138,8 @@ class Details(Record):
     title: str = ""
     starter: str = ""
     fits_idea: bool = True
+    label: Label | None = None
+    asks: list[Ask] = []
     structure_ok: bool = False
     runnable_ok: bool = False
     findings: list[Finding] | None = Field(None, description="Null if no model reviewed the design.")

@@ -25,6 +25,7 @@ class Summary(Record):
     structure_ok: int
     runnable_ok: int
     not_reviewed: int = Field(description="Accepts that no model reviewed.")
+    only_playable: int = Field(description="Accepts that are not verified, since an ask was left out.")
     only_nearest: int = Field(description="Accepts that are the nearest starter, and not the game asked for.")
     kill_reasons: dict[str, int]
     infra_reasons: dict[str, int]
@@ -76,6 +77,7 @@ def summarise(lines: list[LedgerLine]) -> Summary:
         structure_ok=sum(line.structure_ok for line in judged),
         runnable_ok=sum(line.runnable_ok for line in judged),
         not_reviewed=sum(line.findings is None for line in accepts),
+        only_playable=sum(line.label == "playable" for line in accepts),
         only_nearest=sum(not line.fits_idea for line in accepts),
         kill_reasons=_reasons(lines, "kill"),
         infra_reasons=_reasons(lines, "infra"),

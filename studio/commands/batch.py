@@ -125,6 +125,8 @@ def describe(report: "BatchReport") -> str:
         lines.append(f"{summary.as_expected} of {summary.with_expectation} decisions are as expected.")
     if summary.not_reviewed:
         lines.append(f"{summary.not_reviewed} accepts are not reviewed: no model is configured.")
+    if summary.only_playable:
+        lines.append(f"{summary.only_playable} accepts are playable and not verified: an ask was left out.")
     if summary.only_nearest:
         lines.append(f"{summary.only_nearest} accepts are only the nearest starter, not the game asked for.")
     if report.freeze:

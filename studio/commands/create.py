@@ -71,7 +71,7 @@ def make_game(arguments: Namespace) -> "Job":
 
 
 def write_game(job: "Job", folder: Path) -> bool:
-    """Write the last build that was played, if there is one. Only a verified game gets a page."""
+    """Write the last build that was played, if there is one. Only a game that passed the gates gets a page."""
     if version := job.version:
         files, evidence = version.files, version.build.all_evidence()
         evidence[PAGE] = game_page(version.bundle, title=version.game.title).encode()
@@ -88,14 +88,14 @@ def write_game(job: "Job", folder: Path) -> bool:
 
 def summarise(job: "Job", folder: Path | None) -> dict[str, Any]:
     report = job.result.get("report", {})
-    failure = {} if job.version else {"reason": job.reason, "infra": job.infra}
+    failure = {"reason": job.reason, "infra": job.infra}
     return {
         "pass": job.version is not None,
-        **failure,
+        **(job.version.standing if job.version else failure),
         "detail": str(job.message),
         "out": folder and str(folder),
         **{key: job.result.get(key) for key in ("title", "route", "starter", "withoutModel", "fitsIdea")},
-        **{key: report.get(key) for key in ("reviewed", "repairs")},
+        **{key: report.get(key) for key in ("reviewed", "repairs", "disputes")},
         "cautions": [str(Message.model_validate(caution)) for caution in report.get("cautions", [])],
         "gates": (report.get("playReport") or {}).get("gates", {}),
         "calls": job.call_count,
@@ -108,6 +108,8 @@ def summarise(job: "Job", folder: Path | None) -> dict[str, Any]:
 def describe(summary: dict[str, Any]) -> str:
     if summary["pass"]:
         lines = [f'"{summary["title"]}" passed the gates. Open {Path(summary["out"]) / PAGE} to play it.']
+        lines += [f"  {ask['status'].replace('_', ' '):<11} {ask['says']}" for ask in summary["asks"]]
+        lines += ["It is playable, and not verified.", *summary["missing"]] if summary["missing"] else []
     else:
         lines = [f"No game was made ({summary['reason']}). {summary['detail']}"]
         if summary["out"]:

@@ -1,7 +1,8 @@
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 
+from generation.asks import Ask, Label, label_of, standing
 from harness.messages import Message, say
 from harness.project.files import Files
 from harness.verdict import Verdict
@@ -105,6 +106,7 @@ class Version(models.Model):
     words = models.TextField(blank=True, help_text="The idea or the change that was asked for.")
     design = models.TextField(blank=True)
     details = StoredIfPicturesField(default=dict, help_text="What the job that made it had to say.")
+    asks_json = models.JSONField(default=list, help_text="What was asked for, and how each ask stands in it.")
 
     objects = VersionQuerySet.as_manager()
 
@@ -125,6 +127,18 @@ class Version(models.Model):
     @property
     def verdict(self) -> Verdict:
         return self.build.verdict
+
+    @property
+    def asks(self) -> list[Ask]:
+        return [Ask.model_validate(ask) for ask in self.asks_json]
+
+    @property
+    def label(self) -> Label:
+        return label_of(self.verdict, self.asks)
+
+    @property
+    def standing(self) -> dict[str, Any]:
+        return standing(self.verdict, self.asks)
 
     @property
     def evidence_names(self) -> list[str]:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from generation.asks import Ask, carried_over
 from harness.messages import Message, say
 from harness.project.files import Files, checksum, source_hash
 from harness.verdict import Judgement
@@ -26,12 +27,14 @@ class Draft:
     title: str = ""
     design: str = ""
     details: dict[str, Any] = field(default_factory=dict)
+    # None takes over those of the base.
+    asks: list[Ask] | None = None
 
 
 def upload_build(*, files: Files, judgement: Judgement) -> Build:
     """Store the evidence and return its row unsaved, so that no transaction waits for the storage."""
     verdict, bundle = judgement.verdict, judgement.bundle or ""
-    if not verdict.passed or verdict.checksum != checksum(bundle):
+    if verdict.problems or verdict.failed_gates or not verdict.gates or verdict.checksum != checksum(bundle):
         raise ValueError("only the very bundle that passed the gates can become a version")
     build = Build(
         files=files,
@@ -62,6 +65,9 @@ def add_version(
         game = Game.objects.create(owner=owner, title=title, idea=words)
     # The lock keeps two jobs that end together from taking the same number.
     game.refresh_from_db(from_queryset=Game.objects.select_for_update())
+    asks = draft.asks
+    if asks is None:
+        asks = carried_over(base.asks, base.files, draft.build.files, draft.build.verdict) if base else []
     version = Version.objects.create(
         game=game,
         number=game.versions.aggregate(last=Max("number", default=0))["last"] + 1,
@@ -72,6 +78,7 @@ def add_version(
         words=words,
         design=storable(draft.design) or (base.design if base else ""),
         details=storable(draft.details) | named,
+        asks_json=storable([ask.model_dump(mode="json") for ask in asks]),
     )
     if game.head_id is None or make_head():
         move_head(version=version)
@@ -116,7 +123,7 @@ def remix_game(*, creator: User, game: Game) -> Game:
     base = game.published
     if base is None:
         raise Refused("conflict", say("Only a published game can be remixed."))
-    draft = Draft(build=base.build, origin=Version.Origin.REMIX, title=game.title)
+    draft = Draft(build=base.build, origin=Version.Origin.REMIX, title=game.title, asks=[])
     return add_version(owner=creator, game=None, base=base, words="", draft=draft).game
 
 
@@ -139,7 +146,7 @@ def lineage(*, version: Version, viewer: User) -> list[Version]:
         if next_id not in loaded:
             # One query for each game on the way, however long its history.
             family = Version.objects.filter(game__versions=next_id).select_related("game")
-            loaded = {member.pk: member for member in family.defer("design", "details")}
+            loaded = {member.pk: member for member in family.defer("design", "details", "asks_json")}
         chain.append(loaded[next_id])
         next_id = chain[-1].base_version_id
     return [

@@ -24,6 +24,12 @@ class RememberingJudge:
             self._judgements[key] = self._judge.judge(files, seed=seed, **callbacks)
         return self._judgements[key]
 
+    def try_rules(self, files, **options):
+        key = source_hash(files), *options.values()
+        if key not in self._judgements:
+            self._judgements[key] = self._judge.try_rules(files, **options)
+        return self._judgements[key]
+
 
 @dataclass
 class Run:

@@ -25,6 +25,8 @@ NODES = {
     "polish": _("polish"),
     "play_polished": _("play polished"),
     "look": _("check asks"),
+    "revise_rules": _("revise rules"),
+    "fall_back": _("fall back"),
     "play_starter": _("play starter"),
     "decide": _("decide"),
     "edit": _("edit"),

@@ -81,7 +81,7 @@ def test_a_repaired_game_keeps_every_attempt_and_every_call(creator, priced, use
     assert ("A" in broken.failed_gates, mended.failed_gates) == (True, "")
     assert mended.read_evidence("bundle.js").decode() == job.version.bundle
     calls = list(job.calls.all())
-    assert len(calls) == len(model.requests) == job.call_count == 6
+    assert len(calls) == len(model.requests) == job.call_count == 8
     assert job.tokens == sum(call.prompt_tokens + call.completion_tokens for call in calls) > 0
     assert job.cost == pytest.approx((job.prompt_tokens + 2 * job.completion_tokens) / 1e6)
     assert "pop balloons" in str(calls[0].call.request) and calls[0].call.reply.startswith("Title:")

@@ -1,0 +1,108 @@
+"""Asks the rules role for rules. It sees the asks, the design, core.js and play, and never the logic."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from generation.prompts import Prompt, render
+from generation.replies.fences import find_blocks
+from generation.replies.listing import show_files
+from generation.rules.file import RuleFile, UnusableRules, read_rules, rules_of, with_rules
+from generation.runner.context import Context
+from generation.state import LoopState
+from harness.messages import say
+from harness.project.files import RULES_FILE
+from harness.project.validate import InvalidGame
+
+ASK_NUMBERS = re.compile(r"\s*[\[【](?:asks?)?([\d,，、 ]{0,60})[\]】]\s*", re.IGNORECASE)
+MID_PLAY = "mid-play.png"
+VIEW_CHARS = 1200
+LIST_ITEMS = 3
+
+
+@dataclass
+class Written:
+    """New rules, the numbers of the asks that each tests, and what their author said beside them."""
+
+    file: RuleFile = field(default_factory=RuleFile)
+    asks: dict[str, set[int]] = field(default_factory=dict)
+    remark: str = ""
+
+
+def ask_author(state: LoopState, context: Context, *, task: str = "", returned: Mapping[str, str] = {}) -> Written:
+    """Rules for `state.asks`, on the game of `state.build`. Raises UnusableRules after a second bad reply.
+
+    `returned` says, by sentence, why rules are sent back. `task` is any further instruction.
+    """
+    try:
+        return ask_once(state, context, question(state, context, task, returned), may_decline=bool(returned))
+    except UnusableRules as error:
+        task = f"{task}\nYour last reply could not be used, so write it afresh. {error.message}".strip()
+    return ask_once(state, context, question(state, context, task, returned), may_decline=bool(returned))
+
+
+def ask_once(state: LoopState, context: Context, prompt: Prompt, *, may_decline: bool) -> Written:
+    assert state.build
+    written = read_reply(context.ask("rules", prompt))
+    if not (written.file.rules or may_decline):
+        raise UnusableRules(say("The reply holds no rules."))
+    try:
+        context.judge.build(with_rules(state.build.files, written.file))
+    except InvalidGame as error:
+        raise UnusableRules(error.message) from None
+    return written
+
+
+def question(state: LoopState, context: Context, task: str, returned: Mapping[str, str]) -> Prompt:
+    assert state.build
+    verdict, rules = state.build.verdict, rules_of(state.files)
+    prompt = render(
+        "rules",
+        brief=state.brief,
+        asks={number: ask for number, ask in enumerate(state.asks, 1) if ask.is_tested},
+        core=show_files({"core.js": state.build.files["core.js"]}),
+        views=[compact(view) for view in (verdict.views[1::2] if returned else verdict.views)],
+        verdict=verdict,
+        others=[says for says in rules.rules if says not in returned],
+        returned=returned,
+        returned_file=show_files({RULES_FILE: rules.only(returned).text}),
+        task=task,
+    )
+    # A rule that is sent back comes with its own evidence.
+    shots = [name for name in state.build.artifacts if name == MID_PLAY and not returned]
+    return prompt.with_images([context.store.read(state.build.step, name) for name in shots])
+
+
+def compact(view: Any) -> str:
+    """A view as JSON, with its lists cut if it is long."""
+
+    def cut(value: Any, items: int | None) -> Any:
+        if isinstance(value, dict):
+            return {name: cut(item, items) for name, item in value.items()}
+        if isinstance(value, list):
+            return [cut(item, items) for item in value[:items]] + (["…"] if len(value[:items]) < len(value) else [])
+        return round(value, 2) if isinstance(value, float) else value
+
+    whole, short = (json.dumps(cut(view, n), ensure_ascii=False, separators=(",", ":")) for n in (None, LIST_ITEMS))
+    return whole if len(whole) <= VIEW_CHARS else short
+
+
+def read_reply(reply: str) -> Written:
+    """Raises UnusableRules. A reply with no file has no rules."""
+    blocks = [block for block in find_blocks(reply) if "export default" in block.text]
+    if not blocks and "export default" not in reply:
+        return Written(remark=reply.strip()[:600])
+    file = read_rules(blocks[-1].text if blocks else reply)
+    # A statement that declares nothing would run for every rule, the old ones too.
+    written = Written(RuleFile([helper for helper in file.helpers if helper.declares]))
+    written.remark = " ".join(blocks[0].lead if blocks else []).strip()[:600]
+    for sentence, rule in file.rules.items():
+        if rule.text[rule.key[0]] in "[.":
+            raise UnusableRules(say("Each rule's name must be a plain string, unlike {name}.", name=sentence[:80]))
+        tag = ASK_NUMBERS.match(sentence)
+        says = " ".join(sentence[tag.end() if tag else 0 :].split()) or sentence
+        written.file.rules[says] = rule.saying(says)
+        written.asks[says] = {int(number) for number in re.findall(r"\d+", tag[1])} if tag else set()
+    return written
