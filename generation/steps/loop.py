@@ -12,7 +12,7 @@ from generation.rules.file import rules_of, with_rules, without_rules
 from generation.runner.context import Context
 from generation.runner.graph import Move, Node
 from generation.runner.outcome import Outcome, Reason
-from generation.runner.progress import GateJudged, ShotTaken
+from generation.runner.progress import GateJudged, RuleJudged, ShotTaken
 from generation.runner.store import BUNDLE
 from generation.starters.examples import kit
 from generation.state import Attempt, Failure, Judged, LoopState
@@ -99,6 +99,7 @@ def judge(state: LoopState, context: Context) -> tuple[Verdict, dict[str, bytes]
             seed=state.seed,
             on_stage=wait_to_play,
             on_gate=lambda letter, gate: context.progress(GateJudged(letter, gate)),
+            on_rule=lambda rule: context.progress(RuleJudged(rule)),
             on_shot=lambda name, png: context.progress(ShotTaken(name, png)),
         )
         frozen = frozen_rules(state, context) if judgement.verdict.rules and not judgement.verdict.failed_gates else []
