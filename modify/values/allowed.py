@@ -1,7 +1,7 @@
 """Whether a value may take the place of a constant's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from pydantic import JsonValue
 
@@ -51,14 +51,19 @@ def check_value(name: str, value: JsonValue, models: Sequence[Constant]) -> None
         case list():
             items = [item for model in alike for item in model.parts.values()]
             # One item of each sort is enough, and keeps a large grid from costing the square of its size.
-            sorts = {
-                (type(item.value), item.range, item.is_colour, item.is_whole, item.id if item.parts else ""): item
-                for item in items
-            }
+            sorts = {sort_of(item): item for item in items}
             for index, item in parts_of(value).items():
                 check_value(f"{name}.{index}", item, list(sorts.values()))
         case dict():
             check_object(name, value, alike)
+
+
+def sort_of(constant: Constant) -> Hashable:
+    """Equal for two constants that allow the same values."""
+    parts = frozenset(
+        (key if isinstance(constant.value, dict) else "", sort_of(part)) for key, part in constant.parts.items()
+    )
+    return type(constant.value), constant.range, constant.is_colour, constant.is_whole, tuple(constant.choices), parts
 
 
 def check_number(name: str, value: float, models: Sequence[Constant]) -> None:

@@ -1,4 +1,4 @@
-"""A game's constants and pictures, with the labels and ranges that their comments give."""
+"""A game's constants and pictures, with the labels, ranges and menus that their comments give."""
 
 import re
 from collections.abc import Iterator
@@ -19,8 +19,10 @@ from modify.change import ASSETS_FILE, CORE_FILE, ChangeError, EditKind
 NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
 RANGE = re.compile(rf"\[\s*({NUMBER})\s*\.\.\s*({NUMBER})\s*\]")
 COLOUR = re.compile(r"#(?:[0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})|(?:rgb|hsl)a?\([-\d.,%/ deg]+\)", re.IGNORECASE)
-# As in `Skyline: hills, peaks, towers`. A choice may have a name for people after it: `hills (丘陵)`.
-CHOICE = re.compile(r"\s*(?:or )?([\w-]+)\s*(?:[(（](.+)[)）])?\s*")
+# As in `Look [paper|neon]` and `Skyline: hills, peaks`. A choice may have a name for people after it: `hills (丘陵)`.
+MENU = re.compile(r"\[([^\[\]|｜]+(?:[|｜][^\[\]|｜]+)+)\]")
+NAMED_CHOICE = re.compile(r"([^(（]+)[(（](.+)[)）]")
+ONE_WORD = re.compile(r"[\w-]+")
 # Words of a constant's name that tell a count from a measure.
 COUNTS = re.compile(r"(?<![a-z])(lives|count|num|rows|col(umn)?s|lanes|levels|moves|boards|pairs|hits|tries)(?![a-z])")
 MEASURES = re.compile(
@@ -39,6 +41,7 @@ class Constant:
     literal: Literal
     comment: str
     range: Range | None
+    menu: dict[str, str]
     comments_by_row: dict[int, Node]
 
     @property
@@ -51,17 +54,17 @@ class Constant:
 
     @property
     def label(self) -> str:
-        return re.split("[:：]", self.comment)[0].strip() if self.choices else self.comment
+        return re.split("[:：]", self.comment)[0].strip() if self.choices and not self.menu else self.comment
 
     @cached_property
     def choices(self) -> dict[str, str]:
-        """The values that the comment lists, with their names, if the value is one of them."""
+        """The values that a text may take, with their names: its menu, or the words that follow a colon."""
         if not isinstance(self.value, str):
             return {}
-        listed = re.split(r"[,，、|/]| or ", re.split("[:：]", self.comment, maxsplit=1)[-1])
-        found = [CHOICE.fullmatch(item) for item in listed if item.strip()]
-        choices = {each[1]: each[2] or each[1] for each in found if each}
-        is_list = re.search("[:：]", self.comment) and 1 < len(choices) == len(found)
+        if self.menu:
+            return self.menu | {self.value: self.menu.get(self.value, self.value)}
+        choices = read_choices(re.split(r"[,，、|/]| or ", re.split("[:：]", self.comment, maxsplit=1)[-1]))
+        is_list = re.search("[:：]", self.comment) and len(choices) > 1 and all(map(ONE_WORD.fullmatch, choices))
         return choices if is_list and self.value in choices else {}
 
     @cached_property
@@ -84,14 +87,16 @@ class Constant:
         return {key: self.part(key, literal) for key, literal in self.literal.parts.items()}
 
     def part(self, key: str, literal: Literal) -> "Constant":
-        """One item or member, with the comment on its own line, or else with this constant's label and range."""
+        """One item or member, with the comment on its own line, or else with this constant's label and limits."""
         own_rows = [row for row in rows_of(literal.node) if row not in rows_of(self.literal.node)]
-        label, limits = read_comment(self.comments_by_row, own_rows, literal.node)
+        label, limits, menu = read_comment(self.comments_by_row, own_rows, literal.node)
         if not label and self.label:
             label = f"{self.label} · {int(key) + 1 if isinstance(self.value, list) else spoken(key)}"
         if not limits and self.range and (literal.parts or is_within(literal.value, self.range)):
             limits = self.range
-        return Constant(f"{self.id}.{key}", literal, label, limits, self.comments_by_row)
+        if not menu and (literal.parts or literal.value in list(self.menu)):
+            menu = self.menu
+        return Constant(f"{self.id}.{key}", literal, label, limits, menu, self.comments_by_row)
 
     def leaves(self) -> Iterator["Constant"]:
         if not isinstance(self.value, list | dict):
@@ -135,19 +140,28 @@ def rows_of(node: Node) -> list[int]:
     return [node.end_point.row, node.start_point.row]
 
 
-def read_comment(comments_by_row: dict[int, Node], rows: list[int], node: Node) -> tuple[str, Range | None]:
-    """The label and range in the first of these rows that has a comment after the node's start."""
+def read_comment(
+    comments_by_row: dict[int, Node], rows: list[int], node: Node
+) -> tuple[str, Range | None, dict[str, str]]:
+    """The label, range and menu in the first of these rows that has a comment after the node's start."""
     comments = (comments_by_row[row] for row in rows if row in comments_by_row)
     comment = next((comment for comment in comments if comment.start_byte > node.start_byte), None)
     if not comment:
-        return "", None
+        return "", None, {}
     text = text_of(comment)[2:].removesuffix("*/")
-    found = RANGE.search(text)
-    label = " ".join(RANGE.sub("", text).strip("*/").split())
-    if not found:
-        return label, None
-    low, high = sorted(map(float, found.groups()))
-    return label, (low, high)
+    ends, menu = RANGE.search(text), MENU.search(text)
+    label = " ".join(MENU.sub("", RANGE.sub("", text)).strip("*/").split())
+    limits = (min(map(float, ends.groups())), max(map(float, ends.groups()))) if ends else None
+    return label, limits, read_choices(re.split("[|｜]", menu[1])) if menu else {}
+
+
+def read_choices(items: list[str]) -> dict[str, str]:
+    choices = {}
+    for item in filter(None, map(str.strip, items)):
+        named = NAMED_CHOICE.fullmatch(item)
+        value = (named[1] if named else item).strip().strip("'\"")
+        choices[value] = named[2] if named else value
+    return choices
 
 
 def read_constants(files: Files) -> dict[str, Constant]:
@@ -175,7 +189,7 @@ def read_assets(files: Files) -> dict[str, Constant]:
     assets = {}
     for id, node in asset_addresses(files[ASSETS_FILE]).items():
         with suppress(NotLiteral):
-            assets[id] = Constant(id, read_literal(node), id, None, {})
+            assets[id] = Constant(id, read_literal(node), id, None, {}, {})
     return assets
 
 

@@ -13,6 +13,8 @@ export const WAIT_SECONDS = 5; // Wait [3..10]
 export const BOUNCE = 1.5; // Bounce [1..4]
 export const LANES = 6;
 export const SKYLINE = "hills"; // 远景: hills（丘陵）、peaks（山峰）
+export const LOOK = "paper"; // Look: all screens [paper | neon (霓虹)|'dark ink']
+export const WAVES = [{ foe: "ant", note: "slow" }]; // Waves [ant|bee]
 export const HINT = "tap"; // Hint: shown at first, then hidden
 export const MOVES = { ArrowUp: [0, -1], ArrowDown: [0, 1] };
 """
@@ -40,6 +42,10 @@ def read(id, text):
         ("LANES", "2.5", "Lanes must be a whole number, not 2.5."),
         ("SKYLINE", "peaks", "peaks"),
         ("SKYLINE", "castles", "远景 must be one of hills, peaks, not castles."),
+        ("LOOK", "dark ink", "dark ink"),
+        ("LOOK", "霓虹", "Look: all screens must be one of paper, neon, dark ink, not 霓虹."),
+        ("WAVES", "[{foe: 'bee', note: 'any'}]", [{"foe": "bee", "note": "any"}]),
+        ("WAVES", "[{foe: 'cow', note: ''}]", "Waves · 1 · foe must be one of ant, bee, not cow."),
         ("HINT", "swipe", "swipe"),
         ("LAYOUT", "['##',\r\n '..',]", ["##", ".."]),
         (
