@@ -88,7 +88,7 @@ def main() -> int:
     options = parser.parse_args()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studio.settings")
     django.setup()
-    from studio.jobs.calls import gateway
+    from studio.endpoints.current import gateway
 
     if (configured := gateway()) is None:
         sys.exit("Set OPENAI_BASE_URL, OPENAI_API_KEY and NINEGATE_MODEL first.")

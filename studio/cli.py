@@ -16,6 +16,7 @@ COMMANDS = {
     "create": "make one game from an idea, with no server",
     "check": "play game folders through the nine gates",
     "batch": "make a game of each idea in a file, with no server",
+    "trial": "test a model, and have it write five golden ideas under a spending limit",
     "worker": "run workers only, for more machines",
     "invite": "print a one-time link at which a person sets their password",
     "doctor": "try the browser, esbuild, Redis, the database and each model",

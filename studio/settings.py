@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "ninja",
     "studio.accounts",
     "studio.audit",
+    "studio.endpoints",
     "studio.games",
     "studio.jobs",
     "studio.web",

@@ -18,9 +18,9 @@ def set_up_django(*, quiet: bool = False) -> None:
     django.setup()
     if quiet:
         logging.getLogger("studio").setLevel(logging.WARNING)
-    from studio.jobs.calls import gateway
+    from studio.endpoints.current import environment_gateway
 
-    gateway()
+    environment_gateway()
     migrate()
 
 

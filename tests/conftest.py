@@ -56,7 +56,7 @@ def use_model(settings):
     """`use_model(script)` starts a ScriptedModel and makes it the studio's model in this process."""
     from contextlib import ExitStack
 
-    from studio.jobs.calls import gateway
+    from studio.endpoints.current import environment_gateway as gateway
     from tests.support.model import ScriptedModel
 
     def use(script, **options):

@@ -98,15 +98,16 @@ def fault(model: Model, status: int, body: str, retry_after: str = "") -> Gatewa
         return GatewayError("no_credit", message, fatal=True)
     if status == 401 or BAD_KEY.search(said):
         message = say(
-            "The gateway did not accept the API key for {model}. Check OPENAI_API_KEY (or the model's api_key_env), "
-            "and that the key is not spent or expired. The gateway said: {said}",
+            "The gateway did not accept the API key for {model}. Check it on the Models page, or in OPENAI_API_KEY "
+            "(or the model's api_key_env), and that the key is not spent or expired. The gateway said: {said}",
             model=name,
             said=said,
         )
         return GatewayError("bad_key", message, fatal=True)
     if NO_MODEL.search(said):
         message = say(
-            "The gateway does not offer {model}. Check NINEGATE_MODEL or the models file. The gateway said: {said}",
+            "The gateway does not offer {model}. Check its name on the Models page, or in NINEGATE_MODEL "
+            "or the models file. The gateway said: {said}",
             model=name,
             said=said,
         )

@@ -77,14 +77,14 @@ class Routes:
     def __init__(self, file: ModelsFile, *, base_url: str, api_key: str, model: str, environ: Mapping[str, str]):
         self._file = file
         self._base_url, self._api_key, self._environ = base_url, api_key, environ
-        self._default = file.default or next(iter(file.stages), model)
-        self._fallback = file.stages.get(self._default, {}).get("default", model)
-        if not self._default:
+        self.default = file.default or next(iter(file.stages), model)
+        self._fallback = file.stages.get(self.default, {}).get("default", model)
+        if not self.default:
             raise ModelSetupError(say("No model is named. Set NINEGATE_MODEL, or list a stage in the models file."))
         if file.default and file.default not in file.stages:
             raise ModelSetupError(say("The models file has no stage {name}, its default.", name=file.default))
         if not self._fallback:
-            raise ModelSetupError(say("The stage {name} needs a `default` model.", name=self._default))
+            raise ModelSetupError(say("The stage {name} needs a `default` model.", name=self.default))
         staged = [name for stage in file.stages.values() for name in stage.values()]
         names = [self._fallback, *staged, *file.models, file.second_reviewer, model]
         _check_spelling(file, in_use=[self._fallback, *staged, file.second_reviewer, model])
@@ -101,7 +101,7 @@ class Routes:
 
     def model_for(self, role: Role, choice: str = "") -> Model:
         self.check(choice)
-        name = choice or self._default
+        name = choice or self.default
         if (stage := self._file.stages.get(name)) is not None:
             name = stage.get(role) or stage.get("default") or self._fallback
         return self.models.get(name) or self._model(name)
@@ -114,7 +114,7 @@ class Routes:
 
     def _model(self, name: str) -> Model:
         entry = self._file.models.get(name, ModelEntry())
-        base_url = _checked_url(name, entry.base_url or self._base_url)
+        base_url = checked_url(name, entry.base_url or self._base_url)
         if entry.api_key_env:
             api_key = self._environ.get(entry.api_key_env, "")
             if not api_key:
@@ -172,7 +172,7 @@ def read_models_file(path: Path) -> ModelsFile:
     raise ModelSetupError(say("The models file {path} cannot be used: {problem}", path=str(path), problem=problem))
 
 
-def _checked_url(model: str, base_url: str) -> str:
+def checked_url(model: str, base_url: str) -> str:
     base_url = base_url.strip().rstrip("/")
     if not base_url:
         raise ModelSetupError(say("The model {model} has no address. Set OPENAI_BASE_URL.", model=model))

@@ -14,13 +14,14 @@ import openai.resources.chat  # The SDK would load this on first use, in each wo
 from anyio.from_thread import start_blocking_portal
 
 from generation.llm.errors import GatewayError
-from generation.llm.faults import fault
+from generation.llm.faults import fault, wrong_address
 from generation.llm.routes import Model
 from harness.messages import say
 
 CONNECT_SECONDS = 15
 PRICE_LIST_SECONDS = 5
 TICK_SECONDS = 0.2
+MOST_LISTED = 2000
 
 
 def is_private(url: str) -> bool:
@@ -95,13 +96,34 @@ async def _post(
             model, error.status_code, error.response.text, error.response.headers.get("retry-after", "")
         ) from None
     except (openai.APIConnectionError, httpx2.HTTPError) as error:
-        cause = error.__cause__ or error
-        message = say(
-            "The connection to {url} failed ({cause}). Check OPENAI_BASE_URL, and that the gateway is running.",
-            url=model.base_url,
-            cause=model.hide_key(str(cause) or type(cause).__name__),
-        )
-        raise GatewayError("connection", message) from None
+        raise _no_connection(model, error) from None
+
+
+def _no_connection(model: Model, error: Exception) -> GatewayError:
+    cause = error.__cause__ or error
+    message = say(
+        "The connection to {url} failed ({cause}). "
+        "Check the address (OPENAI_BASE_URL), and that the gateway is running.",
+        url=model.base_url,
+        cause=model.hide_key(str(cause) or type(cause).__name__),
+    )
+    return GatewayError("connection", message)
+
+
+def list_models(endpoint: Model) -> list[str]:
+    """The names on an endpoint's own list. Raises GatewayError, with the code `wrong_address` if it has no list."""
+    headers = {"Authorization": f"Bearer {endpoint.api_key}"} if endpoint.api_key else {}
+    try:
+        with httpx2.Client(**_client_options(endpoint.base_url), timeout=CONNECT_SECONDS) as client:
+            response = client.get(f"{endpoint.base_url}/models", headers=headers)
+    except (httpx2.HTTPError, httpx2.InvalidURL, ImportError, ValueError) as error:
+        raise _no_connection(endpoint, error) from None
+    if not response.is_success:
+        raise fault(endpoint, response.status_code, response.text)
+    try:
+        return sorted({endpoint.hide_key(row["id"])[:200] for row in response.json()["data"][:MOST_LISTED]})
+    except (ValueError, LookupError, TypeError):
+        raise wrong_address(endpoint) from None
 
 
 def fetch_public_json(url: str) -> Any:

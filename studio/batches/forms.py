@@ -10,7 +10,7 @@ from studio.batches.evaluation import USUAL_CASES, evaluation_source
 from studio.batches.ideas import MAX_FILE_BYTES, MAX_IDEAS, parse_ideas, read_ideas
 from studio.batches.models import Batch
 from studio.batches.services import Source, golden_source
-from studio.jobs.calls import gateway
+from studio.endpoints.current import gateway
 
 
 class BatchForm(forms.ModelForm):

@@ -17,7 +17,8 @@ from generation.state import CreationState, Request
 from harness.messages import HarnessError, say
 from studio.batches.ledger import LedgerLine
 from studio.batches.models import SECOND_PROMPT, Batch, Check, Details, Item
-from studio.jobs.calls import gateway
+from studio.batches.stops import out_of_money
+from studio.endpoints.current import gateway
 from studio.jobs.lease import Lease
 from studio.jobs.lifecycle import CANCELLED
 from studio.jobs.models import Job
@@ -64,6 +65,8 @@ def run_idea(lease: Lease) -> Outcome:
     def stop_between_steps(event: Event) -> None:
         """A stop takes hold only where a step begins, so that no paid work is thrown away."""
         if isinstance(event, StepStarted):
+            if spent := out_of_money(batch):
+                batch.ask_to_stop(spent)
             batch.refresh_from_db()
             if batch.reason or timezone.now() > batch.deadline:
                 raise Halt(STOPPED)

@@ -41,6 +41,8 @@ class Batch(models.Model):
         EVALUATION = "evaluation"
         # An evaluation of a review prompt: stored designs are reviewed again, and no game is made.
         REVIEW = "review"
+        # A few golden ideas, to compare models on.
+        TRIAL = "trial"
 
     owner = models.ForeignKey(User, models.PROTECT, related_name="+")
     name = models.CharField(max_length=200)
@@ -57,6 +59,7 @@ class Batch(models.Model):
     calls_at_once = models.IntegerField(_("Model calls at once"), default=3, validators=between(1, 16))
     gap_seconds = models.FloatField(_("Seconds between calls"), default=0.3, validators=between(0, 60))
     minutes = models.FloatField(_("Minutes a run"), default=30, validators=between(0.001, 7 * 24 * 60))
+    dollars = models.FloatField(null=True, blank=True, validators=between(0.01, 100), help_text="A trial's limit.")
 
     run_count = models.PositiveIntegerField(default=0, help_text="The fields below are of the latest.")
     started_at = models.DateTimeField(default=timezone.now)

@@ -96,7 +96,11 @@ def starts(batch: Batch, due: list[tuple[int, bool]]) -> Iterator[Start]:
             yield partial(request_publishing, version=version, by=None, batch=batch.key)
     for number, second_try in due:
         yield partial(jobs.start_idea, batch, number, second_try=second_try)
-    if batch.prompt_id or batch.jobs.active().filter(kind=batch.idea_kind).exists():
+    if (
+        batch.prompt_id
+        or batch.purpose == Batch.Purpose.TRIAL
+        or batch.jobs.active().filter(kind=batch.idea_kind).exists()
+    ):
         return
     lines = read_ledger(batch)
     for check in CHECKS:

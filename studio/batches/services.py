@@ -20,7 +20,8 @@ from studio.audit.log import record
 from studio.batches.ideas import Idea, golden_ideas
 from studio.batches.models import Batch, Item
 from studio.batches.schedule import advance_soon
-from studio.jobs.calls import check_model, gateway, has_model
+from studio.endpoints.current import gateway
+from studio.jobs.calls import check_model, has_model
 from studio.jobs.limits import check_studio_open
 from studio.jobs.models import Controls
 from studio.refusals import Refused, lock_decisions

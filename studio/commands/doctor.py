@@ -4,13 +4,14 @@ import subprocess
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import django
 from django.conf import settings
 from django.core.files.storage import FileSystemStorage, default_storage
-from django.db import connection
+from django.db import DatabaseError, connection
 from redis import RedisError
 
 from generation.llm import Gateway, Models
@@ -127,7 +128,7 @@ def report(name: str, trial: Callable[[], str]) -> bool:
 
 def run(arguments: Namespace) -> int:
     django.setup()
-    from studio.jobs.calls import gateway
+    from studio.endpoints.current import gateway
 
     trials: dict[str, Callable[[], str]] = {
         "esbuild": try_esbuild,
@@ -139,8 +140,12 @@ def run(arguments: Namespace) -> int:
         "storage": try_storage,
     }
     results = [report(name, trial) for name, trial in trials.items()]
-    if configured := gateway():
+    configured = None
+    # The desk's models are in the database, which may be down or not yet made.
+    with suppress(DatabaseError):
+        configured = gateway()
+    if configured:
         results += [report(f"model {name}", partial(try_model, configured, name)) for name in configured.routes.models]
     else:
-        print("none  model: games are made from starters. NINEGATE_MODEL and OPENAI_BASE_URL connect one.")
+        print("none  model: games are made from starters. Admin > Models, or NINEGATE_MODEL, connects one.")
     return 0 if all(results) else 1

@@ -103,7 +103,7 @@ def welcome(url: str) -> None:
 
     lines = [f"Ninegate is at {settings.PUBLIC_URL or url}/ (Ctrl-C stops it)."]
     if not has_model():
-        lines.append("With no model, games are made from starters. NINEGATE_MODEL and OPENAI_BASE_URL connect one.")
+        lines.append("With no model, games are made from starters. An admin connects one at Admin > Models.")
     if admin := first_admin():
         lines.append(f'Set the password of "{admin.username}" at this one-time link:\n  {password_link(admin)}')
     connection.close()

@@ -26,14 +26,14 @@ def changes_in(form: forms.ModelForm, subject: Message | str) -> list[Message]:
             "{subject}: set “{setting}” to {value}.",
             subject=subject,
             setting=as_message(form[name].label),
-            value=shown(form.cleaned_data[name]),
+            value=shown(form[name], form.cleaned_data[name]),
         )
         for name in form.changed_data
     ]
 
 
 def fact_of(field: forms.BoundField, value: object) -> Message:
-    fact = say("“{setting}” is now {value}.", setting=as_message(field.label), value=shown(value))
+    fact = say("“{setting}” is now {value}.", setting=as_message(field.label), value=shown(field, value))
     level = field.form.initial.get("name")
     return say("Level {name}: {fact}", name=level, fact=fact) if level else fact
 
@@ -52,14 +52,14 @@ def own_edits(request: HttpRequest, *sent: forms.ModelForm) -> QueryDict:
     data = request.POST.copy()
     for field in stored_fields(*sent):
         if not field.errors and was_seen(request, fact_of(field, field.form.cleaned_data.get(field.name))):
-            data[field.html_name] = "" if field.initial is None else str(field.initial)
+            data[field.html_name] = "" if field.initial is None else str(field.field.prepare_value(field.initial))
     return data
 
 
-def shown(value: object) -> Message | str:
+def shown(field: forms.BoundField, value: object) -> Message | str:
     if isinstance(value, bool):
         return say("on") if value else say("off")
-    return say("no limit") if value is None else str(value)
+    return getattr(field.form, "when_empty", say("no limit")) if value is None else str(value)
 
 
 class LevelField(forms.ModelChoiceField):

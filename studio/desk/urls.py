@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.generic import RedirectView
 
 from studio.accounts.access import admin_required
-from studio.desk.views import audit, dashboard, jobs, people, settings, submissions
+from studio.desk.views import audit, dashboard, jobs, models, people, settings, submissions
 
 app_name = "desk"
 VIEWS = [
@@ -21,6 +21,15 @@ VIEWS = [
     ("people/", people.people, "people"),
     ("people/<int:user_id>/", people.person, "person"),
     ("people/<int:user_id>/link/", people.new_link, "new_link"),
+    ("models/", models.page, "models"),
+    ("models/connect/", models.connect, "connect_endpoint"),
+    ("models/endpoints/<int:endpoint_id>/add/", models.add, "add_model"),
+    ("models/endpoints/<int:endpoint_id>/remove/", models.remove, "remove_endpoint"),
+    ("models/<int:model_id>/", models.edit, "edit_model"),
+    ("models/<int:model_id>/remove/", models.remove, "remove_model"),
+    ("models/roles/", models.roles, "model_roles"),
+    ("models/test/", models.test, "test_model"),
+    ("models/try/", models.trial, "try_model"),
     ("settings/", settings.settings, "settings"),
     ("settings/levels/", settings.levels, "levels"),
     ("audit/", audit.audit, "audit"),

@@ -1,19 +1,21 @@
-"""The configured models, and the record of every call to them."""
+"""A job's way to the models, and the record of every call to them."""
 
-import os
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import F
 
-from generation.llm import Call, Gateway, GatewayError, Limits, Models, ModelSetupError, load_gateway
+from generation.llm import Call, GatewayError, Limits, Models, ModelSetupError
+from generation.runner.context import NO_MODEL
 from harness.messages import say
 from studio.accounts.models import User
+from studio.endpoints.current import gateway
 from studio.games.models import Game
 from studio.jobs.limits import check_spending_cap
 from studio.jobs.models import Controls, Job, ModelCall
@@ -22,20 +24,7 @@ from studio.refusals import Refused
 from studio.storable import storable
 
 Turn = Callable[[], AbstractContextManager[object]]
-
-
-@cache
-def gateway() -> Gateway | None:
-    """None if no model is configured. Raises ModelSetupError if the settings are half there."""
-    return load_gateway(
-        base_url=settings.MODEL_BASE_URL,
-        api_key=settings.MODEL_API_KEY,
-        model=settings.MODEL_NAME,
-        models_file=settings.MODELS_FILE,
-        environ=os.environ,
-        wait_seconds=settings.MODEL_WAIT_SECONDS,
-        deadline_seconds=settings.MODEL_DEADLINE_SECONDS,
-    )
+TEST_SECONDS = 50
 
 
 def has_model() -> bool:
@@ -122,3 +111,17 @@ def models_for(
     )
     options.setdefault("record", lambda call: record_call(call, owner=owner, game=game))
     return Models(configured, limits=limits, turn=capped_turn, **options)
+
+
+def models_to_test(owner: User, choice: str) -> Models:
+    """Models that give up before a proxy would give up on the page that waits for them."""
+    deadline = time.monotonic() + TEST_SECONDS
+
+    def give_up() -> None:
+        if time.monotonic() > deadline:
+            raise GatewayError("deadline", say("The test ended after {seconds} s.", seconds=TEST_SECONDS), fatal=True)
+
+    check_model(choice)
+    if (models := models_for(owner, choice=choice, interrupt=give_up)) is None:
+        raise Refused("invalid", NO_MODEL)
+    return models

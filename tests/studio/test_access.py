@@ -57,6 +57,8 @@ ROUTES = {
     "admin": """
         desk:index desk:queue desk:version desk:decide desk:unfreeze desk:jobs desk:job desk:rerun desk:cancel
         desk:calls desk:call desk:dashboard desk:people desk:person desk:new_link desk:settings desk:levels desk:audit
+        desk:models desk:connect_endpoint desk:add_model desk:remove_endpoint desk:edit_model desk:remove_model
+        desk:model_roles desk:test_model desk:try_model
         desk:dismiss backend:callbacks backend:callback_body backend:resend metrics
         batches:index batches:batch batches:progress batches:ledger batches:report batches:resume batches:stop
     """,
@@ -157,6 +159,8 @@ def world(transactional_db, creator, admin, make_version, played):
         "turn_id": propose_edits(creator=creator, base=draft, edits=[Edit(id="FALL_SPEED", value=320)]).pk,
         "job_id": job.pk,
         "number": 1,
+        "endpoint_id": 1,
+        "model_id": 1,
         "name": "mid-play.png",
         "call_id": ModelCall.objects.get().pk,
         "key_id": issue_key(owner=creator, label=SECRET)[0].pk,

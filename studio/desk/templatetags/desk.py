@@ -19,6 +19,7 @@ TABS = [
     ("desk:dashboard", "chart-column", _("Dashboard")),
     ("desk:people", "users", _("People")),
     ("backend:callbacks", "webhook", _("Callbacks")),
+    ("desk:models", "plug", _("Models")),
     ("desk:settings", "settings", _("Settings")),
     ("desk:audit", "scroll-text", _("Audit log")),
 ]

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy
 
 from generation.state import Request
-from studio.jobs.calls import gateway
+from studio.endpoints.current import gateway
 from studio.jobs.limits import allowance
 from studio.jobs.services import Terms, start_create
 from studio.refusals import Refused

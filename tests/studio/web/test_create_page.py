@@ -65,7 +65,7 @@ def test_an_idea_that_fits_no_starter_is_told_so_until_the_game_is_made_again(
 
     def notices(version):
         text = signed_in.get(f"/games/{first.game_id}/", {"version": version.pk}).text
-        return [said in text for said in ("No starter plays like “chess”", "with no model.", "How to connect a model")]
+        return [said in text for said in ("No starter plays like “chess”", "with no model.", "can connect a model")]
 
     assert notices(first) == notices(changed) == [True, True, True]
     assert notices(make_version(creator, base=remade)) == [False, False, False]

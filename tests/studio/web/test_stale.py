@@ -23,6 +23,7 @@ from tests.support.replies import CLEAN
 STALE = "out of date, so nothing was done."
 # Forms that rest on no state which another tab could change, or whose service refuses a repeat by itself.
 STATELESS = """
+    desk:connect_endpoint desk:add_model desk:test_model desk:try_model
     web:language web:sign_out web:cancel desk:cancel desk:dismiss api:revoke web:retry
     changes:plan changes:picture changes:tune changes:confirm changes:cancel changes:insist web:create
 """
