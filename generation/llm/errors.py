@@ -50,5 +50,5 @@ class UnreadableReply(ModelError):
 
     def __init__(self, problem: Message, reply: str = "") -> None:
         super().__init__("unreadable_reply", say("The model's reply could not be used: {problem}", problem=problem))
-        self.problem = str(problem)
+        self.problem = problem
         self.reply = reply

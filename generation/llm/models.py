@@ -95,7 +95,7 @@ class Models:
         try:
             return read_json(reply, schema)
         except UnreadableReply as error:
-            note = render("json-again", problem=error.problem)
+            note = render("json-again", problem=str(error.problem))
         again = prompt.followed_by(reply, f"{note.fixed} {note.request}")
         return read_json(self.ask(role, again, on_text=on_text, as_json=True).reply, schema)
 

@@ -19,7 +19,7 @@ ROLES = {
     "design": _("Designing"),
     "code": _("Writing the code"),
     "rules": _("Writing the rules"),
-    "fix": _("Repairing"),
+    "fix": _("Repairing a game"),
     "review": _("Reviewing designs and pictures"),
     "player_text": _("Reading the play log"),
     "player_vision": _("Looking at screenshots"),
@@ -58,12 +58,18 @@ class ConnectForm(forms.Form):
         return str(typed or chosen)
 
 
+class OptionalJSONField(forms.JSONField):
+    def prepare_value(self, value: Any) -> Any:
+        return "" if value is None else super().prepare_value(value)
+
+
 class OfferedModelForm(forms.ModelForm):
     when_empty = say("not set")
 
     class Meta:
         model = OfferedModel
         fields = ["input_price", "output_price", "cached_price", "max_tokens", "extra_body"]
+        field_classes = {"extra_body": OptionalJSONField}
         widgets = {"extra_body": forms.Textarea({"rows": 2, "placeholder": '{"thinking": {"type": "disabled"}}'})}
 
     def __init__(self, data: Any = None, *, instance: OfferedModel) -> None:

@@ -36,6 +36,8 @@ def run_review(lease: Lease) -> Outcome:
     # A long review takes several calls, and each of them sees the title.
     distinct = {(finding.severity, finding.issue): finding.model_dump() for finding in findings}
     lease.result = {"format": 1, "findings": list(distinct.values())}
+    if any(call.pictures_dropped for call in models.calls):
+        return Outcome(message=say("The text was reviewed. The screenshots were not, since the model refused them."))
     return Outcome(message=say("The text and the pictures were reviewed."))
 
 

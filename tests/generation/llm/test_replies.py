@@ -24,7 +24,7 @@ def test_any_text_gives_an_object_or_a_clear_error(text):
     try:
         assert isinstance(parse_json(text), dict)
     except UnreadableReply as error:
-        assert "JSON" in error.problem
+        assert "JSON" in str(error.problem)
 
 
 @pytest.mark.parametrize(

@@ -51,3 +51,12 @@ def test_ctrl_c_waits_for_the_call_under_way_and_reports_its_cost(studio_env, tm
             figures = json.loads(process.communicate()[0])
     assert (process.returncode, figures["status"], figures["costDollars"]) == (1, "stopped", None)
     assert figures["calls"] == len(model.requests)
+
+
+def test_a_trial_tests_the_model_and_fails_one_that_writes_no_game(studio_env):
+    with ScriptedModel({"*": "I would rather not."}) as model:
+        result = ninegate("trial", env=studio_env | model.environment)
+
+    assert result.returncode == 1, result.stderr
+    assert "did not name its colours" in result.stderr
+    assert result.stdout.splitlines()[1].split()[:4] == ["scripted", "0", "of", "5"]

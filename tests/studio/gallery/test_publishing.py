@@ -89,6 +89,17 @@ def test_a_review_that_fails_is_no_pass_and_can_be_tried_again(
     assert ask(version).status == "approved"
 
 
+def test_a_text_only_model_reviews_the_text_and_the_desk_says_so(use_model, make_version, creator, admin, client):
+    no_eyes = refusal(404, "No endpoints found that support image input")
+    use_model({"review-version": lambda request: no_eyes if request.images else CLEAN})
+    client.force_login(admin)
+
+    submission = ask(make_version(creator))
+
+    assert submission.content_review == "clean"
+    assert "The screenshots were not" in client.get(reverse("desk:version", args=[submission.version_id])).text
+
+
 def test_nobody_can_approve_before_the_review_has_ended_or_by_cancelling_it(use_model, make_version, creator, admin):
     use_model({})
     submission = publishing.request_publishing(version=make_version(creator), by=creator)
