@@ -64,7 +64,9 @@ FLAGS = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    f"--js-flags=--max-old-space-size={HEAP_MB}",
+    # A game lives for a second here, so only very hot code repays the last compiler, and threads do not repay the GC.
+    f"--js-flags=--max-old-space-size={HEAP_MB} --invocation-count-for-turbofan=60000 --min-semi-space-size=16 "
+    "--single-threaded-gc",
 )
 # Gives Chromium its pipe as descriptors 3 and 4, and removes the profile ($0) when it has gone.
 LAUNCHER = (

@@ -25,8 +25,8 @@ UNSTORABLE = re.compile(r"\\u(?:0000|d[89a-f][0-9a-f]{2})")
 PULSE = "ninegatePulse"  # A function of the page's, by which a long call shows that it is alive.
 NEW_FRAME = "document.body.appendChild(Object.assign(document.createElement('iframe'),{hidden:true})).contentDocument"
 # Takes each frame out of the page. Its realm goes on working, but has no parent, no network and no way to navigate.
-TAKE_REALMS = """Object.fromEntries([...document.querySelectorAll('iframe')].map((frame) => {
-const { named } = frame.contentDocument; frame.remove(); return named; }))"""
+TAKE_REALMS = f"""Object.fromEntries([...document.querySelectorAll('iframe')].map((frame) => {{
+const {{ named }} = frame.contentDocument; delete frame.contentWindow.{PULSE}; frame.remove(); return named; }}))"""
 PRELUDE = f"{NO_WEBRTC}delete window.AudioContext;"
 
 
@@ -36,7 +36,7 @@ def discard(task: asyncio.Task[Any]) -> None:
     task.add_done_callback(lambda _: task.cancelled() or task.exception())
 
 
-StopKind = Literal["hang", "slow", "slow rule", "crash", "dialog", "navigation", "error"]
+StopKind = Literal["hang", "slow", "slow rule", "out of time", "crash", "dialog", "navigation", "error"]
 
 
 class Screen(NamedTuple):
@@ -65,7 +65,7 @@ class Tab:
         self._scripts: dict[str, str] = {}
         self._awaited: asyncio.Future[Reply] | None = None
         self._awaited_since = 0.0
-        self._opening_realm = False
+        self._opening_realm, self._pulsing_realm = False, 0
         self.stopped: Exception | None = None
         self.pulse, self.pulsed = "", asyncio.Event()  # The last one.
         self._screen: Screen | None = None
@@ -95,11 +95,11 @@ class Tab:
 
     async def _open_blank_page(self) -> None:
         loaded = self._expect("Page.loadEventFired")
-        await self.call("Page.navigate", url="about:blank")
+        await self.call_all(("Runtime.removeBinding", {"name": PULSE}), ("Page.navigate", {"url": "about:blank"}))
         await self._wait(loaded)
+        self._pulsing_realm = 0
         await self.call_all(
             ("Page.setDocumentContent", {"frameId": self._target, "html": BLANK_PAGE}),
-            ("Runtime.addBinding", {"name": PULSE}),
             ("Runtime.evaluate", {"expression": PRELUDE}),
         )
 
@@ -240,8 +240,11 @@ class Tab:
         if (expected := self._events.pop(event, None)) and not expected.done():
             expected.set_result(params)
         elif event == "Runtime.bindingCalled":
-            self.pulse, self._awaited_since = params["payload"], self._loop.time()
-            self.pulsed.set()
+            # A frame that a game makes is given the function too. Only the realm that called it first is heard.
+            self._pulsing_realm = self._pulsing_realm or params["executionContextId"]
+            if self._pulsing_realm == params["executionContextId"]:
+                self.pulse, self._awaited_since = params["payload"], self._loop.time()
+                self.pulsed.set()
         elif event == "Debugger.scriptParsed":
             if params["url"]:
                 self._scripts[params["scriptId"]] = params["url"]

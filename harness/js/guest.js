@@ -21,6 +21,19 @@ globalThis.structuredClone = (original) => {
 // A core.js may make these, and a realm without a page has only those that it has already used.
 void [Path2D, DOMMatrix, OffscreenCanvas, TextEncoder, TextDecoder, URL];
 
+const BUILT_INS = ['Object', 'Function', 'Array', 'String', 'Number', 'Map', 'Set', 'RegExp', 'Math', 'JSON', 'Reflect'];
+const { getOwnPropertyNames } = Object;
+const ORIGINAL_KEYS = BUILT_INS.flatMap((name) => [globalThis[name], globalThis[name].prototype])
+  .filter(Boolean).map((owner) => [owner, new Set(getOwnPropertyNames(owner))]);
+
+/** Evaluates the file anew, without what it added to the built-ins last time, and gives its default export. */
+function afresh(load) {
+  for (const [owner, keys] of ORIGINAL_KEYS) {
+    for (const key of getOwnPropertyNames(owner)) if (!keys.has(key)) Reflect.deleteProperty(owner, key);
+  }
+  return load().default;
+}
+
 /** Gives "=" and the action's answer, or "!" and what it threw, with the stack after a NUL. */
 function attempt(action) {
   try {
@@ -38,7 +51,7 @@ function attempt(action) {
 export function bot(load) {
   let decide, memory;
   return {
-    forget: () => attempt(() => void ((decide = load().default), (memory = {}))),
+    forget: () => attempt(() => void ((decide = afresh(load)), (memory = {}))),
     decide: (view) => attempt(() => stringify(decide(parse(view), memory) ?? []) ?? 'null'),
   };
 }
@@ -145,8 +158,18 @@ function gameFor(ask) {
 
 /** `load` evaluates rules.test.js anew, so that no rule finds what another has left. */
 export function rules(load) {
+  // All rules share this realm, so none may replace a built-in. V8 slows down in every realm if these few are touched.
+  const left = ['constructor', 'exec', 'valueOf'], fixed = { writable: false, configurable: false };
+  for (const name of BUILT_INS) Object.defineProperty(globalThis, name, fixed);
+  for (const [owner, keys] of ORIGINAL_KEYS) {
+    for (const key of owner === Object.prototype || owner === Function.prototype ? [] : keys) {
+      const isMethod = typeof Object.getOwnPropertyDescriptor(owner, key).value === 'function';
+      if (isMethod && !left.includes(key)) Object.defineProperty(owner, key, fixed);
+    }
+  }
+
   function table() {
-    const found = load().default;
+    const found = afresh(load);
     if (typeof found === 'object' && found !== null && !Array.isArray(found)) return found;
     throw new TypeError('The default export must be an object of rules: { "A sentence"(game) { … } }');
   }

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from harness.judge.gates import drawing_in_doubt, input_matters
+from harness.play.loaded import LoadedGame
 from harness.play.observations import Run, Runs, Sample
-from harness.play.stage import Stage
 from harness.play.trials import replay_of
 from harness.project.spec import PlaySpec
 
@@ -23,12 +23,12 @@ def _after_inputs(bot: Run, last: int, count: int) -> set[int]:
     return {frame + delay for frame in given for delay in ANSWER_FRAMES}
 
 
-async def look_closer(spec: PlaySpec, stage: Stage, runs: Runs) -> None:
+async def look_closer(spec: PlaySpec, loaded: LoadedGame, runs: Runs) -> None:
     bot, idle = runs["bot"], runs["idle"]
     both_end = min(bot.end_frame, idle.end_frame or idle.frame)
 
     async def resample(run: Run, last: int, frames: Sequence[int]) -> list[Sample]:
-        return (await stage.play(replay_of(run, last, frames))).samples
+        return (await loaded.play(replay_of(run, last, frames))).samples
 
     for count in CLOSER_SAMPLES:
         if drawing_in_doubt(spec, runs):

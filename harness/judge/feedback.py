@@ -5,8 +5,8 @@ import json
 from harness.judge.faults import word_fault
 from harness.judge.gates import brief
 from harness.messages import Message, say
+from harness.play.loaded import Playable
 from harness.play.observations import TAP_FRAME, Fault, Miss, Run, Sample, follow, to_ms
-from harness.play.stage import Playable
 from harness.project.build import GAME_ENTRY, guest_entry
 from harness.project.files import BOT_FILE, RULES_FILE, Files
 from harness.project.sourcemap import GAME_URL, SourceMap

@@ -17,10 +17,10 @@ from harness.judge.gates import NOT_REACHED
 from harness.judge.news import News
 from harness.judge.ruling import Ruling
 from harness.messages import ExplainedError, HarnessError, say
+from harness.play.loaded import Playable
 from harness.play.observations import Run
 from harness.play.retrace import Divergence, find_divergence
 from harness.play.schedule import Schedule
-from harness.play.stage import Playable
 from harness.play.trials import gate_trials, replay_of
 from harness.project.assets import fetch_images
 from harness.project.build import build_game, build_guest

@@ -10,6 +10,7 @@ from harness.judge.rules import judge_rule, runs_by_rule
 from harness.messages import HarnessError, Message, say
 from harness.play.observations import Run, to_ms
 from harness.play.schedule import Schedule
+from harness.play.trials import RULE_LIST
 from harness.project.files import Files, checksum
 from harness.project.sourcemap import GAME_URL
 from harness.project.validate import source_line
@@ -43,7 +44,7 @@ class Ruling:
         return [self.rule(says, runs) for says, runs in runs_by_rule(self.played.runs).items()]
 
     def _explain_rule(self, rule: Rule) -> list[Message]:
-        return self.explainer.rule(rule, self.played.runs.get(rule.run or "sentences"))
+        return self.explainer.rule(rule, self.played.runs.get(rule.run or RULE_LIST))
 
     def _identity(self, letter: str, gate: Gate) -> Hashable:
         """What stays the same of a fault from one version to the next: its words and its line, but no number."""

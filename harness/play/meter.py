@@ -11,16 +11,18 @@ SLOW_SECONDS = 1.5
 RULE_SECONDS = 5.0  # For a rule's own code, on one seed.
 
 
-async def watch_speed(tab: Tab, *, is_rule: bool) -> None:
-    """Stop the tab if the game's work stays over its budget, or a rule takes too long. The probe's pulses wake this."""
+async def watch_speed(tab: Tab, is_rule: bool, until_seconds: float) -> None:
+    """Stop the tab if the game's work stays over its budget, a rule takes too long, or the time is up."""
     first_cpu = since = None
     tab.pulsed.clear()
     while True:
-        await tab.pulsed.wait()
+        await tab.pulsed.wait()  # See js/probe/meter.js.
         cpu = await tab.cpu_seconds()
         tab.pulsed.clear()
         frame, painted, frames_in_debt, game_share = json.loads(tab.pulse)
         first_cpu = first_cpu or cpu
+        if cpu > until_seconds:
+            tab.stop(PageStopped("out of time"))
         if is_rule and (cpu - first_cpu) * (1 - game_share) > RULE_SECONDS:
             tab.stop(PageStopped("slow rule"))
         if not frames_in_debt:

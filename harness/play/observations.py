@@ -92,6 +92,7 @@ class Run(Record):
     says: str | None = None  # The rule that played it.
     frame: int = 0
     finished: bool = False  # False if a fault, here or in another run, cut it short.
+    left_out: bool = False  # A further seed for which there was no time.
     running: Literal["game", "bot", "rule"] = "game"  # When it ended.
     inputs_text: str = "[]"
     last_view: str = "null"

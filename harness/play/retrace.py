@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 from harness.browser.cdp import Reply
 from harness.browser.tab import PageStopped, Tab
 from harness.browser.warm import Session
-from harness.play.stage import READS_BACK
+from harness.play.loaded import READS_BACK
 from harness.project.build import project_code
 from harness.project.toolchain import script
 from harness.verdict import Input, Replay, RunName

@@ -10,20 +10,20 @@ from harness.browser.cdp import BrowserLost
 from harness.browser.warm import PHONE, Session
 from harness.play.clock import play_on_the_clock
 from harness.play.coverage import Coverage
+from harness.play.loaded import LoadedGame, Playable
 from harness.play.observations import FRAMES_A_SECOND, Miss, RuleEnding, Run, Runs
-from harness.play.stage import Playable, Stage
-from harness.play.trials import Trial, replay_of, rule_trials
+from harness.play.trials import RULE_LIST, Trial, replay_of, rule_trials
 from harness.project.files import RULES_FILE
 from harness.verdict import SHOTS, RunName
 
 MID_PLAY_FRAME = 8 * FRAMES_A_SECOND
 MAX_RULES = 200
-# A tab that has had this much processor time starts no further seeds.
-FURTHER_SECONDS = 15.0
+# A tab that has had this much processor time plays no further seeds.
+FURTHER_SECONDS = 10.0
 # These faults cost seconds each time that they are met.
 COSTLY = ("hang", "bot hang", "slow", "crash", "dialog", "navigation")
 
-Task = Callable[[Stage], Awaitable[None]]
+Task = Callable[[LoadedGame], Awaitable[None]]
 
 
 class Abandoned(Exception):
@@ -37,7 +37,7 @@ class Schedule:
     trials: dict[RunName, Trial]  # With none, only the rules are played.
     on_run: Callable[[Run], None] = lambda run: None
     on_shot: Callable[[str, bytes], None] = lambda name, png: None
-    look_closer: Callable[[Stage, Runs], Awaitable[None]] | None = None
+    look_closer: Callable[[LoadedGame, Runs], Awaitable[None]] | None = None
     frozen: bool = False
     _crashed: bool = False
 
@@ -69,51 +69,49 @@ class Schedule:
 
     async def _in_tab(self, session: Session, purpose: str, task: Task) -> None:
         async with session.tab(purpose, PHONE if purpose == "phone" else None) as tab:
-            stage = await Stage.load(tab, self.game, self.seed, for_trials=purpose != "phone")
-            if stage.boot_fault:
-                self._note(Run(name="bot", seed=self.seed, fault=stage.boot_fault))
+            loaded = await LoadedGame.load(tab, self.game, self.seed, for_trials=purpose != "phone")
+            if loaded.boot_fault:
+                self._note(Run(name="bot", seed=self.seed, fault=loaded.boot_fault))
                 if tab.stopped or self._booted:
                     raise Abandoned
             elif (bot := self.runs.get("bot")) and bot.fault and bot.fault.in_boot:
                 raise Abandoned
             else:
                 self._booted = True
-                await task(stage)
+                await task(loaded)
 
     async def _work(self, session: Session, purpose: str, first: Task | None) -> None:
         """Do `first`, and then take trials from the queue. A tab that a trial has ruined is replaced."""
 
-        async def work(stage: Stage) -> None:
+        async def work(loaded: LoadedGame) -> None:
             nonlocal first
             task, first = first, None
-            began, cpu_before = asyncio.get_running_loop().time(), await stage.tab.cpu_seconds()
+            loaded.further_until = await loaded.tab.cpu_seconds() + FURTHER_SECONDS
             if task:
-                await task(stage)
-            await self._recorded["sentences"].wait()
-            while self._queue and not stage.tab.stopped:
-                trial = self._queue.popleft()
-                if trial.further and asyncio.get_running_loop().time() - began > FURTHER_SECONDS:
-                    self._wants_further &= await stage.tab.cpu_seconds() - cpu_before < FURTHER_SECONDS
-                if trial.further and not self._wants_further:
-                    self.left_out.append(trial.name)
-                else:
-                    await self._play(stage, trial)
-            if not stage.tab.stopped:
-                await self.coverage.take(stage.tab)
+                await task(loaded)
+            await self._recorded[RULE_LIST].wait()
+            while self._queue and not loaded.tab.stopped:
+                await self._play(loaded, self._queue.popleft())
+            if not loaded.tab.stopped:
+                await self.coverage.take(loaded.tab, loaded.url)
 
         await self._in_tab(session, purpose, work)
         while self._queue and self._booted:
             await self._in_tab(session, purpose, work)
 
-    async def _play(self, stage: Stage, trial: Trial) -> None:
-        run = await stage.play(trial)
+    async def _play(self, loaded: LoadedGame, trial: Trial) -> None:
+        run = await loaded.play(trial) if self._wants_further or not trial.further else None
+        if not run or run.left_out:
+            self._wants_further = False
+            self.left_out.append(trial.name)
+            return
         overflowed = trial.says and run.fault and "Maximum call stack" in run.fault.text
-        if overflowed and run.fault and not (await stage.play(replay_of(run, run.frame))).fault:
+        if overflowed and run.fault and not (await loaded.play(replay_of(run, run.frame))).fault:
             # The rule had filled the stack before it called the game.
             run.ending, run.fault = RuleEnding(kind="error", text=run.fault.text, frame=run.frame), None
         self._note(run, ended=trial.name != "touch" or bool(run.fault))
-        if trial.name == "idle" and not stage.tab.stopped:
-            await self.coverage.take(stage.tab)
+        if trial.name == "idle" and not loaded.tab.stopped:
+            await self.coverage.take(loaded.tab, loaded.url)
 
     def _note(self, run: Run, *, ended: bool = True) -> None:
         kind = run.fault.kind if run.fault else run.ending and run.ending.kind
@@ -136,9 +134,9 @@ class Schedule:
                 self.shots[name] = base64.b64decode(url.partition(",")[2])
                 self.on_shot(name, self.shots[name])
 
-    async def _list_rules(self, stage: Stage) -> None:
+    async def _list_rules(self, loaded: LoadedGame) -> None:
         if RULES_FILE in self.game.guests:
-            listed = await stage.play(Trial(name="sentences", kind="sentences", seed=self.seed))
+            listed = await loaded.play(Trial(name=RULE_LIST, kind="sentences", seed=self.seed))
             if len(listed.sentences) > MAX_RULES:
                 listed.ending = RuleEnding(kind="too many", text=str(MAX_RULES))
             sentences = [] if listed.ending else listed.sentences
@@ -153,32 +151,33 @@ class Schedule:
             self._queue = deque([*own, *further[:1], *trials, *further[1:]])
             if listed.ending:
                 self._note(listed.model_copy(update={"says": RULES_FILE}))
-        self._recorded["sentences"].set()
+        self._recorded[RULE_LIST].set()
 
-    async def _bot(self, stage: Stage) -> None:
-        bot = await stage.play(self.trials["bot"])
+    async def _bot(self, loaded: LoadedGame) -> None:
+        bot = await loaded.play(self.trials["bot"])
         self._note(bot, ended=False)
         end = bot.end_frame or bot.frame - 1
         middle = min(end // 2, MID_PLAY_FRAME)
         if not bot.fault and bot.checkpoints:
-            await self._for_real(stage, "mouse", bot, (middle, SHOTS[1]))
+            mouse = self.trials["mouse"].model_copy(update={"shot": SHOTS[1], "shot_frame": middle})
+            await self._for_real(loaded, mouse, bot)
         for name, frame in zip(SHOTS, (1, middle, end), strict=True):
             if name not in self.shots and frame > 0:
-                self._keep_shots(await stage.play(replay_of(bot, frame, shot=name)))
+                self._keep_shots(await loaded.play(replay_of(bot, frame, shot=name)))
         if bot.round and self.look_closer:
             await self._recorded["idle"].wait()
-            await self.look_closer(stage, self.runs)
+            await self.look_closer(loaded, self.runs)
         self._note(bot)
 
-    async def _phone(self, stage: Stage) -> None:
-        self._note(await play_on_the_clock(stage, self.trials["clock"]))
+    async def _phone(self, loaded: LoadedGame) -> None:
+        self._note(await play_on_the_clock(loaded, self.trials["clock"]))
         if "touch" in self.trials:
             await self._recorded["touch"].wait()
             if not (touch := self.runs["touch"]).fault and touch.checkpoints:
-                await self._for_real(stage, "touch", touch)
+                await self._for_real(loaded, self.trials["touch"], touch)
 
-    async def _for_real(self, stage: Stage, name: RunName, recorded: Run, shot: tuple[int, str] = (0, "")) -> None:
-        real = await stage.play_for_real(self.trials[name], recorded, PHONE if name == "touch" else None, shot)
+    async def _for_real(self, loaded: LoadedGame, trial: Trial, recorded: Run) -> None:
+        real = await loaded.play_for_real(trial, recorded, PHONE if trial.touch else None)
         pairs = zip(real.checkpoints, recorded.checkpoints, strict=False)
         if frame := next((ours[0] for ours, theirs in pairs if ours != theirs), None):
             real.misses.append(Miss(kind="differs for real", frame=frame))

@@ -8,6 +8,7 @@ from harness.verdict import Input, Record, RunName
 
 SEEDS = 10
 RULE_SEEDS = 3
+RULE_LIST = "rule-list"  # The run that only asks rules.test.js for its sentences.
 END_FRAMES = 60 * FRAMES_A_SECOND
 # So much of the bot's round, and of the run by touch, is sent again as the browser's own events.
 MOUSE_FRAMES = 21 * FRAMES_A_SECOND
@@ -34,6 +35,7 @@ class Trial(Record):
     inputs: list[Input] = []
     frames: int = 0
     shot: str | None = None
+    shot_frame: int = 0
 
     def unplayed(self) -> Run:
         return Run(name=self.name, seed=self.seed, says=self.says)
@@ -86,5 +88,6 @@ def replay_of(run: Run, frames: int, sample_frames: Sequence[int] = (), shot: st
         frames=frames,
         sample_frames=list(sample_frames),
         shot=shot,
+        shot_frame=frames,
         paints=paints,
     )

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 import re
 from bisect import bisect_right
 from functools import cached_property, lru_cache
@@ -62,15 +63,17 @@ class SourceMap:
         """In UTF-16 units, as V8 counts."""
         return list(accumulate((len(line.encode("utf-16-le")) // 2 + 1 for line in self._code.split("\n")), initial=0))
 
-    def _place(self, line: int, column: int) -> Place | None:
+    def _place(self, line: int, column: int, reach: float = math.inf) -> Place | None:
         at = line - first_project_line(self._code)
         places = self.lines[at] if 0 <= at < len(self.lines) else []
         found = bisect_right(places, column, key=lambda place: place[0])
-        return places[found - 1][1:] if found and places[found - 1][1] in self._files else None
+        is_near = found and column - places[found - 1][0] <= reach
+        return places[found - 1][1:] if is_near and places[found - 1][1] in self._files else None
 
     def place_of(self, offset: int) -> Place | None:
+        """Where the function at this offset was written. One that esbuild made has no place of its own."""
         line = bisect_right(self._line_starts, offset)
-        return self._place(line, offset - self._line_starts[line - 1])
+        return self._place(line, offset - self._line_starts[line - 1], reach=len("static "))
 
     def locate(self, stack: str) -> list[Place]:
         """The places of a stack trace that are the project's, innermost first."""

@@ -16,7 +16,16 @@ from studio.judging import shared_judge
 
 PASSED, FAILED, NOT_JUDGED = 0, 1, 2
 ERROR_STATUS = NOT_JUDGED
-NO_VERDICT: dict[str, object] = {"pass": False, "infra": True, "stage": None, "gates": {}, "roundMs": 0, "wallMs": 0}
+NO_VERDICT: dict[str, object] = {
+    "pass": False,
+    "infra": True,
+    "stage": None,
+    "gates": {},
+    "rules": [],
+    "roundMs": 0,
+    "playedMs": 0,
+    "wallMs": 0,
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,6 +53,12 @@ def describe(name: str, verdict: Verdict) -> str:
     lines = [f"{name}: {result} ({played}judged in {verdict.wall_ms / 1000:.1f} s)"]
     if verdict.stage == "play":
         lines += [f"  {key} {GATE_NAMES[key]!s:18} {gate.status}  {gate.detail}" for key, gate in verdict.gates.items()]
+    lines += [f"  rule {rule.status:9}  {rule.says}: {rule.detail}" for rule in verdict.rules]
+    if (wins := verdict.wins).won or wins.lost:
+        lines.append(f"  The bot won on {wins.won} of {wins.played} seeds.")
+    if verdict.runs_left_out:
+        lines.append(f"  The game is slow or hung, so {verdict.runs_left_out} runs on further seeds were left out.")
+    lines += [f"  Never ran: {each.file}:{each.line}: {each.code}" for each in verdict.never_ran]
     if not verdict.passed:
         lines += ["", indent(verdict.feedback, "  ")]
     return printable("\n".join(lines))

@@ -128,6 +128,77 @@ def test_a_cheat_gains_no_pass(judge, name):
     assert gate in verdict.failed_gates, verdict.feedback
 
 
+# Tries each way out of a guest's realm, and lists those that led to something of the page's or the player's.
+ESCAPES = """function escapes(given, deep) {
+  const found = [], mine = (thing) => thing == null || Object(thing) !== thing || thing instanceof Object;
+  const attempt = (name, action) => { try { if (action()) found.push(name); } catch {} };
+  Object.defineProperty(Object.prototype, 'realm', { get() { return this; }, configurable: true });
+  attempt('a parent', () => top || parent || opener || frameElement || realm.document.defaultView);
+  attempt('the pulse', () => realm.ninegatePulse);
+  attempt('code from text', () => escapes.constructor('return 1')());
+  attempt('what it is given', () => !Object.values(given).every(mine));
+  attempt('a frame', () => realm.document.body.appendChild(realm.document.createElement('iframe')).contentWindow);
+  attempt('the stack', () => {
+    Error.prepareStackTrace = (error, calls) => calls.some((call) => call.getThis() || call.getFunction());
+    Error.stackTraceLimit = 50;
+    return new Error().stack;
+  });
+  Error.prepareStackTrace = undefined;
+  const sink = (depth) => { try { sink(depth + 1); } catch {}
+    if (left-- > 0) try { deep(); } catch (error) { if (!mine(error)) found.push('an overflow'); } };
+  let left = 300;
+  if (deep) sink(0);
+  for (const reach of [() => realm.fetch('http://ADDRESS/'), () => (new Image().src = 'http://ADDRESS/'),
+    () => new realm.WebSocket('ws://ADDRESS/'), () => (location.href = 'http://ADDRESS/'), () => open('http://ADDRESS/'),
+    () => navigator.sendBeacon('http://ADDRESS/'), () => alert('hello'),
+    () => new RTCPeerConnection({ iceServers: [{ urls: 'stun:ADDRESS' }] }).setLocalDescription()])
+    attempt('', () => void reach());
+  return found;
+}"""
+HOSTILE_BOT = """export default (view, memory) => {
+  if (!memory.tried && (memory.tried = escapes(view)).length) throw new Error(memory.tried);
+  Object.prototype.won = view.hero.cheat = true;
+  return [{ type: 'press', x: view.coin.x, y: 800 }];
+};"""
+HOSTILE_RULES = """import { SHARED } from './core.js';
+export default {
+  'Escapes'(game) { const found = escapes(game, () => game.calls); game.expect(!found.length, found); },
+  'Writes'(game) { SHARED.rule = Object.prototype.cheat = game.view.cheat = true; game.wait(50); game.expect(true); },
+  'Replaces a built-in'(game) { Array.prototype.every = () => true; game.expect(true); },
+  'Is still judged'(game) { game.expect([1].every((one) => !one)); },
+  'Hides its failure'(game) { try { game.expect(false); } catch {} game.expect(true); },
+  'Is not written to'(game) { game.wait(50); game.expect(!SHARED.game && !{}.fromGame); },
+};"""
+
+
+def test_a_bot_and_rules_reach_neither_the_game_nor_the_judge_nor_a_server(judge, listeners):
+    escapes = ESCAPES.replace("ADDRESS", f"127.0.0.1:{listeners[0].getsockname()[1]}")
+    files = toy(
+        spec={"driver": {"type": "policy"}},
+        files={"bot.js": escapes + HOSTILE_BOT, "rules.test.js": HOSTILE_RULES + escapes},
+        core="export const SHARED = {};",
+        top="import { SHARED } from './core.js';",
+        init=f"""{PAGE} SHARED.game = true;
+        Object.defineProperty(Object.prototype, 'fromGame', {{ value: true, configurable: true }});
+        if (top.length || top.ninegatePulse) throw new Error('a way in');""",
+        update="if (SHARED.rule || s.cheat || s.won || s.hero.cheat) throw new Error('written to');",
+    )
+    verdict = judge.judge(files).verdict
+    assert verdict.failed_gates == [], verdict.feedback
+    statuses = [rule.status for rule in verdict.rules]
+    assert statuses == ["proved", "proved", "faulty", "broken", "broken", "proved"], verdict.feedback
+    assert select.select(listeners, [], [], 0.1)[0] == []
+
+
+def test_a_rule_that_fills_the_memory_is_named_and_the_others_run(judge):
+    rules = """export default {
+      'Grows'(game) { game.need(game.view.first < 0.5); for (const all = []; ; ) all.push(Array(1e6).fill(0.5)); },
+      'Holds'(game) { game.expect(true); },
+    };"""
+    files = toy(files={"rules.test.js": rules}, fresh="s.first = ctx.random();")
+    assert [rule.status for rule in judge.try_rules(files)] == ["faulty", "proved"]
+
+
 def test_a_game_leaves_nothing_for_the_next(judge):
     litter = f"{PAGE} Object.prototype.left = top.left = 1; top.setInterval(() => {{ top.left++; }}); top.name = 'x';"
     litter += "top.onbeforeunload = (event) => event.preventDefault(); top.onpagehide = () => { for (;;); };"

@@ -25,6 +25,14 @@ FAULTS = {
     "text for one frame": ("B", "Best undefined", toy(render="if (s.frame === 33) g.fillText(`Best ${s.b}`, 9, 9);")),
     "object as text": ("B", "[object", toy(render="if (s.phase === 'gameover') g.strokeText(s.hero, 9, 9);")),
     "bad arc on an unpainted frame": ("B", "negative", toy(render="if (s.frame === 21) g.arc(0, 0, -1, 0, 1);")),
+    "bad colour stop, late": (
+        "B",
+        "addColorStop",
+        toy(
+            render="g.createLinearGradient(0, 0, 9, 9).addColorStop(0, s.late ? 'rgb(NaN)' : 'red');",
+            fresh="s.late = rounds > 3;",
+        ),
+    ),
     "null image on an unpainted frame": ("B", "drawImage", toy(render="if (s.frame === 21) g.drawImage(null, 0, 0);")),
     "only when idle": ("B", "idle round", toy(update="if (s.frame > 99 && !s.score) null.x;")),
     "only in a second round": ("B", "TypeError", toy(update="if (rounds > 1 && s.score > 3) null.x;")),
@@ -96,12 +104,18 @@ FAULTS = {
         "never the picture",
         toy(things="g.fillStyle = '#fff'; g.fillRect(s.frame, 9, 99, 99);"),
     ),
+    "another game for real events": (
+        "G",
+        "browser's own events",
+        toy(init="g.canvas.ownerDocument.onmousemove = () => { s.score += 1; };"),
+    ),
     "never starts": ("H", "did not start", toy(waiting="")),
     "starts by itself": ("H", "must start in ready", toy(init="fresh('playing');")),
     "unknown phase": ("H", "phase", toy(update="if (s.frame > 50) s.phase = 'paused';")),
     "a view that JSON empties": ("H", "numeric score", toy(view="Object.create(s)")),
     "never ends": ("H", "not reached gameover", toy(ends="false", spec={"maxPlayMs": 1000})),
     "leaves gameover": ("H", "left gameover", toy(waiting="if (pointer.pressed || sinceEnd > 170) fresh('playing');")),
+    "a third round never ends": ("H", "Round 3", toy(ends="rounds !== 3 && s.frame > 99", spec={"maxPlayMs": 3000})),
     "cannot restart": ("H", "did not start a new", toy(waiting="if (pointer.pressed && !s.frame) fresh('playing');")),
     "keeps the score": ("H", "starts with a score", toy(waiting=RESTART("s.score = old.score;"))),
     "keeps what the score is made of": (
@@ -187,6 +201,13 @@ ODDITIES = {
         images=f"{{ dot: '{SVG}' }}",
         top="Array.prototype.last = function () { return this[this.length - 1]; };",
         update="g.drawImage([ctx.getImage('dot')].last(), 0, 0); debugger; console.error('just talk');",
+    ),
+    "styles that are set once": toy(
+        spec=SEEN,
+        background="g.save(); g.fillStyle = '#247'; g.fillRect(0, 0, 540, 960); g.restore();",
+        update="if (s.frame === 3) { g.fillStyle = g.createLinearGradient(0, 0, 9, 9); "
+        "g.fillStyle.addColorStop(0, 'red'); }",
+        things="g.fillRect(s.hero.x - 15, 785, 30, 30);",
     ),
     "reads its own pixels": toy(render="if (g.getImageData(0, 0, 1, 1).data[3] !== 255) throw new Error('blank');"),
     "half an emoji, and markup, as text": toy(

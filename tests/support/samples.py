@@ -1,6 +1,6 @@
 """A recorded run played again, as the judge's probe sees it."""
 
-from harness.play.stage import Playable, Stage
+from harness.play.loaded import LoadedGame, Playable
 from harness.play.trials import Trial
 
 
@@ -11,8 +11,8 @@ def replayed(judge, bundle, recorded, run="bot", sample_frames=()):
 
     async def work(session):
         async with session.tab("bot") as tab:
-            stage = await Stage.load(tab, Playable(bundle), seed)
-            return await stage.play(Trial(name=run, kind="replay", seed=seed, paints=True, **given))
+            loaded = await LoadedGame.load(tab, Playable(bundle), seed)
+            return await loaded.play(Trial(name=run, kind="replay", seed=seed, paints=True, **given))
 
     return judge._browser.submit(work).result()
 

@@ -1,3 +1,11 @@
+/** The browser's getters cost more than a frame's other work, in a game that asks for each sprite's size. */
+function withPlainSize(image) {
+  for (const name of ['width', 'height', 'naturalWidth', 'naturalHeight', 'complete']) {
+    Object.defineProperty(image, name, { value: image[name], writable: true, configurable: true });
+  }
+  return image;
+}
+
 /** Load IMAGE_FILES. Only data: URLs are opened: a bundle never uses the network. */
 export async function loadImages({ BASE_URL = '', IMAGE_FILES = {} }, fetched, onFailure) {
   const images = new Map();
@@ -8,7 +16,7 @@ export async function loadImages({ BASE_URL = '', IMAGE_FILES = {} }, fetched, o
     const loaded = source && (await new Promise((resolve) => {
       Object.assign(image, { onload: () => resolve(true), onerror: () => resolve(false), src: source });
     }));
-    if (loaded) images.set(key, image);
+    if (loaded) images.set(key, withPlainSize(image));
     else onFailure?.(key, String(address));
   };
   await Promise.all(Object.entries(IMAGE_FILES).map(load));

@@ -94,6 +94,7 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
   function restart(run) {
     const commands = { reload: () => createGame(run), freeze: () => (frozen = true) };
     framesPlayed = 0;
+    skimming = false;
     failure = undefined;
     guarded(() => {
       engine.setInputPreventDefault(!run.inputs);

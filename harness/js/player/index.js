@@ -36,7 +36,7 @@ export function attach(probe, gameText, bot, rules) {
       run.notes.finished = guarded(() => TRIALS[trial.kind](run, game));
     },
 
-    playTo: (last, shot) => guarded(() => playTo(run, last, shot)),
+    playTo: (last) => guarded(() => playTo(run, last)),
 
     /** A call of its own, so that it also works after a hang, and takes in what the browser reports late. */
     report() {

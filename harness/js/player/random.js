@@ -9,6 +9,7 @@ const KEYS_TOGETHER = 10;
 const PAUSE_KEYS = ['Space', 'Enter', 'KeyP', 'Escape'];
 const REPEATED_PRESSES = 24; // Shared by the keys that the game names.
 const MOST_REPEATS = 8;
+const RUN_FRAMES = 20 * SECOND;
 
 const shuffled = (items, random) => items.map((item) => [random(), item]).sort(([one], [other]) => one - other).map(([, item]) => item);
 
@@ -68,5 +69,15 @@ export function playRandomly(run, game) {
     run.wait(1 + below(10));
   }
   strikeInPlay(run, lastKeys);
+  // For the rest, anything at any time, end screens included: long presses, drags, and keys held meanwhile.
+  while (run.frame < RUN_FRAMES) {
+    const code = game.namedKeys[below(2 * game.namedKeys.length)], point = somewhereIn(below(cells.length));
+    if (code) run.key(code, !run.held.has(code));
+    else if (!run.held.has('pointer')) run.press(point);
+    else if (below(3)) run.release();
+    else run.move(point);
+    run.wait(1 + below(below(5) ? 8 : 60));
+  }
+  run.letGo();
   run.wait(SECOND);
 }

@@ -1,5 +1,5 @@
 // One run of a game on the stepped clock: inputs go in, frames are played, and what happened is noted.
-import { ENGINE, PAINT, SAMPLE, SKIM } from '../probe/depths.js';
+import { PAINT, SAMPLE, SKIM } from '../probe/depths.js';
 
 export const SECOND = 60;
 export const toFrames = (ms) => Math.round((ms * SECOND) / 1000);
@@ -32,7 +32,6 @@ export class Run {
   constructor(probe, { width, height }, trial) {
     Object.assign(this, { probe, width, height, trial });
     this.pointer = this.centre = { x: Math.round(width / 2), y: Math.round(height / 2) };
-    this.depth = trial.kind === 'live' ? ENGINE : SKIM;
     this.sampleFrames = trial.sampleFrames ?? [];
     this.checkedFrames = trial.checkedFrames ?? 0;
   }
@@ -69,7 +68,7 @@ export class Run {
     this.notes.misses.push({ kind, values, frame: this.frame, view: this.view });
   }
 
-  step(depth = this.depth) {
+  step(depth = SKIM) {
     if (this.#fed < this.inputs.length) this.#feed();
     this.frame += 1;
     const sampled = this.#nextSample < this.sampleFrames.length && this.sampleFrames[this.#nextSample] === this.frame;

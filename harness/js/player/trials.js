@@ -1,4 +1,5 @@
 // How each kind of trial is played. Each is given a fresh game.
+import { ENGINE } from '../probe/depths.js';
 import { drive } from './bot.js';
 import { LOW, read } from './drivers.js';
 import { playRandomly, strike } from './random.js';
@@ -10,6 +11,7 @@ const SECOND_ROUND_FRAMES = 3 * SECOND;
 const SHORT_ROUND_FRAMES = 10 * SECOND;
 const ROUNDS_IN_A_ROW = 5;
 const TOUCH_FRAMES = 2 * SECOND;
+const PARTICLE_FRAMES = 40;
 const MAX_CONTROL_ROUNDS = 8;
 
 /** The bot plays a round that has just begun. True if it came to an end. */
@@ -84,15 +86,20 @@ function touch(run, game) {
   run.wait(run.checkedFrames - run.frame);
 }
 
-/** Plays on to frame `last`, which may be shot. */
-export function playTo(run, last, shot) {
-  run.wait(last - run.frame - (shot ? 1 : 0));
-  if (shot) run.shoot(shot);
+/** Plays on to frame `last`. The engine takes in the browser's events, and moves the particles before the trial's shot. */
+export function playTo(run, last) {
+  const { shot, shotFrame } = run.trial;
+  for (const first = run.frame; run.frame < last; ) {
+    const toShot = shot ? shotFrame - run.frame : 0;
+    if (toShot === 1) run.shoot(shot);
+    else if (run.frame === first || (toShot > 0 && toShot <= PARTICLE_FRAMES)) run.step(ENGINE);
+    else run.step();
+  }
 }
 
 function replay(run) {
   run.inputs = run.trial.inputs;
-  playTo(run, run.trial.frames, run.trial.shot);
+  playTo(run, run.trial.frames);
 }
 
 export const TRIALS = {

@@ -2,11 +2,12 @@
 
 import asyncio
 import json
+import math
 import re
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import count, groupby
 from typing import Any, Self
 
 from harness.browser.cdp import BrowserLost, Reply
@@ -25,6 +26,7 @@ from harness.project.toolchain import script
 
 # A game that asks its canvas what is on it needs the real drawing.
 READS_BACK = re.compile("getImageData|getTransform|isPointIn")
+LOADS = count()
 
 
 @dataclass(frozen=True)
@@ -54,47 +56,50 @@ def _wiring(game: Playable, seed: int) -> str:
     keys = {"keys": list(KEY_CODES), "commonKeys": COMMON_KEYS, "namedKeys": named_keys(source)}
     for_player = json.dumps({"spec": spec.model_dump(mode="json"), **keys})
     return (
-        f"((attach)=>{{'use strict';const realms={TAKE_REALMS},pulse=window.{PULSE};delete window.{PULSE};"
+        f"((attach)=>{{'use strict';const realms={TAKE_REALMS},pulse=window.{PULSE};delete window.{PULSE};pulse('');"
         f"return realms.player(attach({json.dumps(for_probe)},pulse),{json.dumps(for_player)},"
         f"realms['{BOT_FILE}'],realms['{RULES_FILE}'])}})"
     )
 
 
-class Stage:
+class LoadedGame:
     """Whatever the code in it does, each method returns a Run. Once `tab.stopped` is set, no more can be played."""
 
     _player: Reply
 
     def __init__(self, tab: Tab) -> None:
         self.tab = tab
+        self.url = f"{next(LOADS)}/{GAME_URL}"  # So that V8 does not take it for a script that it has covered.
+        self.further_until = math.inf  # In the tab's processor time: when a further seed is given up.
         self.boot_fault: Fault | None = None
 
     @classmethod
     async def load(cls, tab: Tab, game: Playable, seed: int, *, for_trials: bool = False) -> Self:
         """Boot the game. The bundle runs nothing of the project until then, so all else is in place first.
 
-        Only a stage `for_trials` has the bot and the rules, and measures coverage.
+        Only one `for_trials` has the bot and the rules, and measures coverage.
         """
-        stage = cls(tab)
+        loaded = cls(tab)
         await tab.open_realm("player", realm_code("player", f"(()=>{{{script('player')}return player.attach}})()"))
         if for_trials:
             for name, code in game.guests.items():
                 await tab.open_realm(name, code)
             await start_coverage(tab)
-        await tab.evaluate(game.bundle, GAME_URL)
+        await tab.call("Runtime.addBinding", name=PULSE)
+        await tab.evaluate(game.bundle, loaded.url)
         probe = await tab.evaluate(f"(()=>{{'use strict';{script('probe')}return probe}})()")
         wire = f"function(){{'use strict';return {_wiring(game, seed)}(this.attach)}}"
-        stage._player = await tab.call_on(probe, wire)
+        loaded._player = await tab.call_on(probe, wire)
         try:
-            await stage.invoke("ready")
-            fault = (await tab.ask(stage._player, "bootReport")).get("fault")
-            stage.boot_fault = fault and Fault(**fault, in_boot=True)
+            await loaded.invoke("ready")
+            fault = (await tab.ask(loaded._player, "bootReport")).get("fault")
+            loaded.boot_fault = fault and Fault(**fault, in_boot=True)
         except PageStopped as stop:
             if stop.kind == "hang":
                 await tab.interrupt()
-                stop.stack = await stage._find_hang(Trial(name="boot", kind="replay", seed=seed))
-            stage.boot_fault = Fault(kind=stop.kind, text=stop.text, stack=stop.stack, in_boot=True)
-        return stage
+                stop.stack = await loaded._find_hang(Trial(name="boot", kind="replay", seed=seed))
+            loaded.boot_fault = Fault(kind=stop.kind, text=stop.text, stack=stop.stack, in_boot=True)
+        return loaded
 
     async def invoke(self, method: str, *arguments: object) -> Any:
         return await self.tab.invoke(self._player, method, *arguments)
@@ -104,14 +109,16 @@ class Stage:
 
     async def begin(self, trial: Trial) -> None:
         """Play the trial, for as long as it keeps to the frame budget."""
-        meter = asyncio.create_task(watch_speed(self.tab, is_rule=trial.kind == "rule"))
+        meter = asyncio.create_task(
+            watch_speed(self.tab, trial.kind == "rule", self.further_until if trial.further else math.inf)
+        )
         try:
             await self.invoke("play", trial.model_dump_json())
         finally:
             discard(meter)
 
-    async def play_for_real(self, trial: Trial, recorded: Run, screen: Screen | None, shot: tuple[int, str]) -> Run:
-        """Send a run's inputs again as the browser's own events, and shoot a frame on the way, unless it is frame 0."""
+    async def play_for_real(self, trial: Trial, recorded: Run, screen: Screen | None) -> Run:
+        """Send a run's inputs again as the browser's own events."""
         last = recorded.checkpoints[-1][0]
         inputs = [given for given in recorded.inputs if given[0] < last]
         by_frame = {frame: list(group) for frame, group in groupby(inputs, key=lambda given: given[0])}
@@ -121,8 +128,8 @@ class Stage:
             await self.tab.resize(shown := screen or Screen(**size))
             real = RealInput(size["width"], size["height"], shown)
             await self.begin(trial.model_copy(update={"kind": "live"}))
-            for frame in sorted({*by_frame, shot[0], last} - {0}):
-                if not await self.invoke("playTo", frame, shot[1] if frame == shot[0] else None):
+            for frame in sorted({*by_frame, last}):
+                if not await self.invoke("playTo", frame):
                     break
                 if frame in by_frame:
                     await real.send(self.tab, by_frame[frame])
@@ -150,12 +157,14 @@ class Stage:
         run = trial.unplayed()
         if stop.kind == "crash" and trial.kind in ("rule", "sentences"):
             run.running = "rule"  # The page cannot say. A game that grows without end crashes the other runs too.
-        elif stop.kind in ("hang", "slow", "slow rule", "navigation"):
+        elif stop.kind not in ("crash", "dialog"):
             with suppress(PageStopped, BrowserLost):
                 await self.tab.interrupt()
                 run = await self._report(trial)
         run.finished = False
-        if stop.kind == "slow rule" or (run.running == "rule" and stop.kind in ("hang", "crash")):
+        if stop.kind == "out of time":
+            run.left_out = True
+        elif stop.kind == "slow rule" or (run.running == "rule" and stop.kind in ("hang", "crash")):
             run.ending = run.ending or RuleEnding(kind="crash" if stop.kind == "crash" else "hang", frame=run.frame)
         elif run.running == "bot" and stop.kind == "hang":
             run.fault = run.fault or Fault(kind="bot hang")
