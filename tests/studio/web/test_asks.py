@@ -1,12 +1,16 @@
 """What was asked for reaches every reader of a version, and none is told more than was shown."""
 
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 from generation.state import Request
 from studio.backend.results import trace_of
 from studio.commands.create import describe, summarise
 from studio.jobs.running import run_job
 from studio.jobs.services import Terms, start_check, start_create
+from tests.support.browser import PHONE, assert_accessible, sign_in
 from tests.support.callers import Caller
 from tests.support.replies import POPS, SHIP, code_route, design_reply, rules_reply
 
@@ -64,3 +68,21 @@ def test_the_asks_are_shown_everywhere_and_follow_the_rules_through_edits(
     for url in (f"/desk/review/{broken.pk}/", f"/desk/jobs/{job.pk}/"):
         page = signed_in.get(url).text
         assert "remember my level" in page and 'data-standing="playable"' in page
+
+
+def test_a_creator_watches_a_proof_and_asks_for_what_is_missing(studio_model, page, creator):
+    studio_model.script |= code_route(design=ASKS + design_reply(), rules=rules_reply(POPS), plan="Not now.")
+    sign_in(page, creator)
+    page.goto("/")
+    page.locator("[name=idea]").fill("balloons")
+    page.keyboard.press("Enter")
+    expect(page.locator("#asks [data-standing=playable]")).to_be_visible()
+    assert_accessible(page)
+
+    page.get_by_role("button", name="Ask for it").click()
+    expect(page.locator("#chat-log")).to_contain_text("Make it so: remember my level")
+    page.set_viewport_size(PHONE)
+    assert_accessible(page)
+
+    page.locator("#asks [data-status=proved] a").click()
+    expect(page).to_have_url(re.compile("#run=rule-"))
