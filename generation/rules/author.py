@@ -23,7 +23,7 @@ LIST_ITEMS = 3
 
 
 @dataclass
-class Written:
+class NewRules:
     """New rules, the numbers of the asks that each tests, and what their author said beside them."""
 
     file: RuleFile = field(default_factory=RuleFile)
@@ -31,7 +31,7 @@ class Written:
     remark: str = ""
 
 
-def ask_author(state: LoopState, context: Context, *, task: str = "", returned: Mapping[str, str] = {}) -> Written:
+def ask_author(state: LoopState, context: Context, *, task: str = "", returned: Mapping[str, str] = {}) -> NewRules:
     """Rules for `state.asks`, on the game of `state.build`. Raises UnusableRules after a second bad reply.
 
     `returned` says, by sentence, why rules are sent back. `task` is any further instruction.
@@ -43,7 +43,7 @@ def ask_author(state: LoopState, context: Context, *, task: str = "", returned: 
     return ask_once(state, context, question(state, context, task, returned), may_decline=bool(returned))
 
 
-def ask_once(state: LoopState, context: Context, prompt: Prompt, *, may_decline: bool) -> Written:
+def ask_once(state: LoopState, context: Context, prompt: Prompt, *, may_decline: bool) -> NewRules:
     assert state.build
     written = read_reply(context.ask("rules", prompt))
     if not (written.file.rules or may_decline):
@@ -89,14 +89,14 @@ def compact(view: Any) -> str:
     return whole if len(whole) <= VIEW_CHARS else short
 
 
-def read_reply(reply: str) -> Written:
+def read_reply(reply: str) -> NewRules:
     """Raises UnusableRules. A reply with no file has no rules."""
     blocks = [block for block in find_blocks(reply) if "export default" in block.text]
     if not blocks and "export default" not in reply:
-        return Written(remark=reply.strip()[:600])
+        return NewRules(remark=reply.strip()[:600])
     file = read_rules(blocks[-1].text if blocks else reply)
     # A statement that declares nothing would run for every rule, the old ones too.
-    written = Written(RuleFile([helper for helper in file.helpers if helper.declares]))
+    written = NewRules(RuleFile([helper for helper in file.helpers if helper.declares]))
     written.remark = " ".join(blocks[0].lead if blocks else []).strip()[:600]
     for sentence, rule in file.rules.items():
         if rule.text[rule.key[0]] in "[.":

@@ -26,7 +26,7 @@ def why_left_out(clause: str, filled: Fill) -> Message | None:
     clause, titles = GIVEN_TITLE.subn("", clause)
     said = f" {' '.join(stems(clause))} "
     if any(f" {' '.join(stems(feature))} " in said for feature in vocabulary()["lacking"].split()):
-        return say("The {starter} has no such feature, and adding one needs a model.", starter=filled.starter.name)
+        return say("The {starter} has no such feature.", starter=filled.starter.name)
     numbers = set(re.findall(r"\d+", clause))
     if unused := numbers - set(map(str, settings.values())):
         return say(
@@ -34,7 +34,7 @@ def why_left_out(clause: str, filled: Fill) -> Message | None:
         )
     if titles or numbers or any(is_followed(word, filled) for word in read_words(clause)):
         return None
-    return say("With no model, nothing in the {starter} could be set from these words.", starter=filled.starter.name)
+    return say("Nothing in the {starter} was set from these words.", starter=filled.starter.name)
 
 
 def is_followed(word: Word, filled: Fill) -> bool:

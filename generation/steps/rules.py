@@ -6,7 +6,7 @@ from contextlib import suppress
 from generation.asks import does_not_hold
 from generation.llm import ModelError
 from generation.prompts import fenced, quoted
-from generation.rules.author import Written, ask_author
+from generation.rules.author import NewRules, ask_author
 from generation.rules.file import UnusableRules, rules_of, with_rules
 from generation.rules.work import Dispute
 from generation.runner.context import Context
@@ -23,7 +23,7 @@ PROVES_NOTHING = (
 )
 
 
-def add_rules(state: LoopState, written: Written, *, replacing: list[str] | None = None) -> list[str]:
+def add_rules(state: LoopState, written: NewRules, *, replacing: list[str] | None = None) -> list[str]:
     """Begin an attempt with the new rules merged in, and return their sentences. Only `replacing` may be changed."""
     old, work = rules_of(state.files), state.rule_work
     rest = old.without(replacing or [])
@@ -78,7 +78,7 @@ def drop_faulty(state: LoopState) -> list[str]:
     """Begin an attempt without the rules whose own code throws, if there are any: they say nothing of the game."""
     faulty = [rule.says for rule in judged_rules(state) if rule.status == "faulty" and is_the_authors(state, rule)]
     if faulty:
-        add_rules(state, Written(), replacing=faulty)
+        add_rules(state, NewRules(), replacing=faulty)
     return faulty
 
 
@@ -128,7 +128,7 @@ def revise_rules(state: LoopState, context: Context) -> Move:
     try:
         written = ask_author(state, context, task=task, returned=returned | bad)
     except (ModelError, UnusableRules):
-        written = Written()
+        written = NewRules()
     successors = successors_of(state, written, [*returned, *bad])
     old = rules_of(state.files)
     changed = [says for says, new in successors.items() if old.only([says]).text != written.file.only([new]).text]
@@ -145,7 +145,7 @@ def revise_rules(state: LoopState, context: Context) -> Move:
     )
 
 
-def successors_of(state: LoopState, written: Written, returned: list[str]) -> dict[str, str]:
+def successors_of(state: LoopState, written: NewRules, returned: list[str]) -> dict[str, str]:
     """For each returned rule, the one that replaces it: of the same sentence, or else a new one for the same asks."""
     existing = rules_of(state.files).rules
     spare = [says for says in written.file.rules if says not in existing]

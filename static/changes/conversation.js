@@ -30,6 +30,7 @@ async function send(form, url) {
     if (form.dataset.givesBack) giveBack(form.dataset.givesBack);
     location.hash = "#chat";
     await refresh();
+    if (!form.closest(".talk") && form.isConnected) ask.scrollIntoView({ block: "nearest" });
     if (form.dataset.draft && !form.isConnected) drop(form);
   }
   form.ariaBusy = null;
