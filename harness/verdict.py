@@ -46,7 +46,7 @@ class Record(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True, serialize_by_alias=True)
 
 
-class Finding(Record):
+class Sighting(Record):
     """What was seen, and at which frame of which run of the replay."""
 
     message: Message
@@ -60,11 +60,11 @@ class Finding(Record):
         return str(self.message)
 
 
-class Gate(Finding):
+class Gate(Sighting):
     status: Literal["pass", "fail", "skip"]
 
 
-class Rule(Finding):
+class Rule(Sighting):
     """One rule of rules.test.js, on the seed that decided its status."""
 
     says: str
