@@ -64,6 +64,9 @@ def question(state: LoopState, context: Context, task: str, returned: Mapping[st
         asks={number: ask for number, ask in enumerate(state.asks, 1) if ask.is_tested},
         core=show_files({"core.js": state.build.files["core.js"]}),
         views=[compact(view) for view in (verdict.views[1::2] if returned else verdict.views)],
+        # A good bot may leave the stage empty in every view of its own round.
+        idle_view=verdict.idle and compact(verdict.idle.view),
+        texts=[text for text in verdict.texts if any(map(str.isalpha, text))][:25],
         verdict=verdict,
         others=[says for says in rules.rules if says not in returned],
         returned=returned,
