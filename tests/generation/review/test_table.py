@@ -13,7 +13,7 @@ from tests.support.replies import CLEAN, code_route, design_reply, finding, star
 
 BOTH = (False, True)
 FAULTS = (None, "harness_failed", "rate_limited", "checksum_mismatch")
-EVERY_CASE = [Facts(*case) for case in product(BOTH, ("P0", "P1", "P2", None), BOTH, FAULTS, BOTH)]
+EVERY_CASE = [Facts(*case) for case in product(BOTH, ("P0", "P1", "P2", None), BOTH, FAULTS, BOTH, BOTH)]
 
 
 @pytest.mark.parametrize("round", [0, 1])
@@ -30,7 +30,8 @@ def test_every_combination_has_exactly_one_outcome(round):
             (second_chance, "design_rejected"): safe and not facts.duplicate and facts.worst_finding == "P1",
             ("infra", facts.fault): sound and facts.fault,
             ("kill", "not_runnable"): sound and not facts.fault and facts.not_runnable,
-            ("accept", None): sound and not facts.fault and not facts.not_runnable,
+            ("kill", "not_as_asked"): sound and not facts.fault and not facts.not_runnable and facts.unmet_in_batch,
+            ("accept", None): sound and not facts.fault and not facts.not_runnable and not facts.unmet_in_batch,
         }
 
         assert [outcome for outcome, holds in outcomes.items() if holds] == [decide(facts, round)], facts

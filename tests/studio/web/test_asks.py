@@ -1,13 +1,18 @@
 """What was asked for reaches every reader of a version, and none is told more than was shown."""
 
 import re
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from playwright.sync_api import expect
 
 from generation.state import Request
 from studio.backend.results import trace_of
 from studio.commands.create import describe, summarise
+from studio.games.models import Version
 from studio.jobs.running import run_job
 from studio.jobs.services import Terms, start_check, start_create
 from tests.support.browser import PHONE, assert_accessible, sign_in
@@ -68,6 +73,15 @@ def test_the_asks_are_shown_everywhere_and_follow_the_rules_through_edits(
     for url in (f"/desk/review/{broken.pk}/", f"/desk/jobs/{job.pk}/"):
         page = signed_in.get(url).text
         assert "remember my level" in page and 'data-standing="playable"' in page
+
+
+def test_a_stored_game_that_is_only_the_nearest_starter_is_no_longer_called_verified(creator, make_version):
+    misfit = make_version(creator, words="chess", details={"fitsIdea": False})
+    versions = [misfit, make_version(creator, base=misfit), make_version(creator)]
+
+    import_module("studio.games.migrations.0005_asks").note_misfits(apps, SimpleNamespace(connection=connection))
+
+    assert [Version.objects.get(pk=each.pk).label for each in versions] == ["playable", "playable", "verified"]
 
 
 def test_a_creator_watches_a_proof_and_asks_for_what_is_missing(studio_model, page, creator):
