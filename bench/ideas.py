@@ -26,7 +26,7 @@ from studio.startup import set_up_django
 AT_ONCE = 12
 DROPPED = """You get a game's idea, and the list of what was taken to be asked for. Name each thing that the idea asks
 for and no entry covers. Reply with JSON only: {"found": ["that part, in the idea's words"]}, or an empty list."""
-FALSE_ALARMS = """You get a game's idea, its files, and rules of its rules.test.js that failed. Name each rule whose test
+FALSE_ALARMS = """You get a game's idea, its files, and rules of its own that failed. Name each rule whose test
 is at fault, because the game does what the sentence says or the sentence is no fair reading of the idea. Reply with
 JSON only: {"found": ["the rule's sentence"]}, or an empty list."""
 
