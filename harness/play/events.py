@@ -6,7 +6,8 @@ from harness.verdict import Input
 
 Command = tuple[str, Reply]
 
-# The browser holds a move back until its next display frame, unless a discrete event follows it. No game has this key.
+# The browser holds a mouse move back until its next display frame, unless a discrete event follows it. No game has this
+# key. Nothing hurries a touch.
 FLUSH: Command = ("Input.dispatchKeyEvent", {"type": "keyUp", "code": "F24"})
 MOUSE_EVENTS = {"move": "mouseMoved", "press": "mousePressed", "release": "mouseReleased"}
 TOUCH_EVENTS = {"move": "touchMove", "press": "touchStart", "release": "touchEnd"}
@@ -24,7 +25,7 @@ class RealInput:
 
     async def send(self, tab: Tab, inputs: list[Input]) -> None:
         commands = [self._command(*given[1:]) for given in inputs]
-        await tab.send_input(commands, FLUSH if inputs[-1][1] == "move" else None)
+        await tab.send_input(commands, FLUSH if inputs[-1][1] == "move" and not self._touch else None)
 
     async def let_go(self, tab: Tab) -> None:
         """The browser would remember a finger or a button that is left down."""

@@ -1,4 +1,4 @@
-"""Plays the trials of a verdict in three tabs at once: two take turns at a queue, and a phone has the real clock."""
+"""Plays the trials of a verdict in four tabs at once: two share a queue, and two phones mostly wait for the display."""
 
 import asyncio
 import base64
@@ -59,7 +59,9 @@ class Schedule:
         try:
             async with asyncio.TaskGroup() as tabs:
                 if has_gates:
-                    tabs.create_task(self._in_tab(session, "phone", self._phone))
+                    tabs.create_task(self._in_tab(session, "phone", self._clock))
+                if "touch" in self.trials:
+                    tabs.create_task(self._in_tab(session, "phone", self._touch))
                 tabs.create_task(self._work(session, "bot", self._bot if has_gates else None))
                 tabs.create_task(self._work(session, "rules", self._list_rules))
         except ExceptionGroup as group:
@@ -169,12 +171,13 @@ class Schedule:
             await self.look_closer(loaded, self.runs)
         self._note(bot)
 
-    async def _phone(self, loaded: LoadedGame) -> None:
+    async def _clock(self, loaded: LoadedGame) -> None:
         self._note(await play_on_the_clock(loaded, self.trials["clock"]))
-        if "touch" in self.trials:
-            await self._recorded["touch"].wait()
-            if not (touch := self.runs["touch"]).fault and touch.checkpoints:
-                await self._for_real(loaded, self.trials["touch"], touch)
+
+    async def _touch(self, loaded: LoadedGame) -> None:
+        await self._recorded["touch"].wait()
+        if not (touch := self.runs["touch"]).fault and touch.checkpoints:
+            await self._for_real(loaded, self.trials["touch"], touch)
 
     async def _for_real(self, loaded: LoadedGame, trial: Trial, recorded: Run) -> None:
         real = await loaded.play_for_real(trial, recorded, PHONE if trial.touch else None)

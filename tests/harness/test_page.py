@@ -26,6 +26,8 @@ def judged(judge):
     # The drawing takes random numbers too, so a replay that skipped a render would go astray.
     files = toy(frames=100, top="let noise = 0;", update="s.noise = noise; noise += ctx.random();")
     files["game-logic.js"] = files["game-logic.js"].replace("draw(g, s);", "draw(g, s); ctx.random();")
+    files["rules.test.js"] = """export default { 'Waits <b>'(game) {
+      game.wait(5000); game.expect(true); } };"""
     return judge.judge(files, seed=7)
 
 
@@ -109,3 +111,5 @@ def test_the_viewer_jumps_to_a_frame_pauses_and_changes_speed(browser, judged, t
     page.get_by_label("Run").select_option("idle")
     page.get_by_role("button", name="Pause").click()
     expect(page.get_by_role("button", name="Play")).to_be_visible()
+    page.get_by_label("Run").select_option(label="the rule “Waits <b>”")
+    assert 309 - 180 <= int(page.get_by_label("Frame").input_value()) < 200
