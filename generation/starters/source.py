@@ -8,9 +8,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from generation.starters.config import Difficulty, StarterConfig
 from generation.starters.themes import THEMES
-from harness.project.files import Files
+from harness.project.files import RULES_FILE, Files
 
 GAMES = Path(__file__).parent / "games"
+FILLED_FILES = ("core.js", "assets.js", RULES_FILE)
 PACES: dict[Difficulty, float] = {"easy": 0.8, "normal": 1, "hard": 1.25}
 # Emoji seen from the side face left, apart from these.
 FACING_RIGHT = frozenset(("🚀", "✈️", "🛩️", "🛫", "🛬", "🐌"))
@@ -52,7 +53,5 @@ def make_project(folder: str, config: StarterConfig) -> Files:
         "pace": PACES[config.difficulty],
         "t": lambda english, chinese: chinese if config.language == "zh" else english,
     }
-    filled = {
-        name: TEMPLATES.get_template(f"{folder}/{name}.jinja").render(values) for name in ("core.js", "assets.js")
-    }
+    filled = {name: TEMPLATES.get_template(f"{folder}/{name}.jinja").render(values) for name in FILLED_FILES}
     return filled | read_scripts(folder) | read_scripts("kit")

@@ -15,7 +15,7 @@ from generation.create import MAX_IDEA_CHARS
 from generation.starters import STARTERS
 from generation.state import Route
 from harness.project.files import Files
-from harness.verdict import Record
+from harness.verdict import Record, Rule
 from modify.change import MAX_EDITS, MAX_WORDS, Category, Edit, Mode
 from modify.plans.plan import Knob, Risk
 from studio.api.parsing import Name
@@ -88,6 +88,22 @@ class Paging(PaginationBase):
         return {"items": items, "count": self._items_count(queryset)}
 
 
+class RuleOut(Shown):
+    says: str
+    status: str = Field(json_schema_extra={"enum": [*get_args(Rule.model_fields["status"].annotation)]})
+    detail: str = Field(description="What was seen.")
+    seed: int
+    frame: int | None
+    inherited: bool = Field(description="The change's base has this fault too.")
+
+
+class Played(Shown):
+    """Empty until something has been judged."""
+
+    rules: list[RuleOut] = Field([], validation_alias="verdict.rules")
+    played_ms: int = Field(0, validation_alias="verdict.played_ms", description="The game time of all that was played.")
+
+
 class JobOut(Shown):
     id: int
     kind: str
@@ -111,11 +127,11 @@ class JobOut(Shown):
     finished_at: datetime | None
 
 
-class JobDetail(JobOut):
+class JobDetail(Played, JobOut):
     result: dict[str, Any] = Field(description="Once it has ended: a creation's report, or a change's proof.")
 
 
-class StepOut(Shown):
+class StepOut(Played):
     number: int
     node: str
     edge: str
@@ -156,7 +172,7 @@ class AskOut(Shown):
     proved_by: list[str] = Field(description="Those of them that hold, and that fail on the frozen game.")
 
 
-class VersionDetail(VersionOut):
+class VersionDetail(Played, VersionOut):
     label: Label
     asks: list[AskOut]
     missing: list[str] = Field(validation_alias="standing.missing", description="What keeps it from being verified.")

@@ -15,6 +15,7 @@ from studio.backend.reasons import NO_GLOBAL_NAME, failure_reason
 from studio.changes.jobs import ChangeRequest, proof_of
 from studio.games.models import Version
 from studio.jobs.models import Job
+from studio.judging import rules_played
 
 GLOBAL_NAME = re.compile(r"\b__GameBundle\s*=")
 
@@ -80,8 +81,7 @@ def source_project(version: Version) -> str:
 def trace_of(job: Job) -> dict[str, Any]:
     proof = proof_of(job)
     proved = proof.model_dump(mode="json") if proof else {}
-    play = job.version or job.steps.exclude(verdict_json=None).last()
-    gates = play.verdict.gates if play and play.verdict else {}
+    gates = job.verdict.gates if job.verdict else {}
     return {
         "jobId": job.pk,
         "detail": str(job.message),
@@ -89,6 +89,7 @@ def trace_of(job: Job) -> dict[str, Any]:
         **{name: job.result[name] for name in ("route", "starter", "withoutModel", "fitsIdea") if name in job.result},
         **(job.version.standing if job.version else {}),
         "gates": {letter: gate.status for letter, gate in gates.items()},
+        **rules_played(job.verdict),
         "modifyManifest": proved.get("manifest", []),
         "assertions": proved.get("assertions", {}),
         "cost": cost_of(job),

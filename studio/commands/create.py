@@ -15,6 +15,7 @@ from harness.project.files import is_project_file, write_project
 from harness.project.page import game_page
 from harness.verdict import SHOTS
 from studio.commands.terminal import printable, write_files, writing_to
+from studio.judging import rules_played
 from studio.startup import set_up_django
 
 if TYPE_CHECKING:
@@ -98,6 +99,7 @@ def summarise(job: "Job", folder: Path | None) -> dict[str, Any]:
         **{key: report.get(key) for key in ("reviewed", "repairs", "disputes")},
         "cautions": [str(Message.model_validate(caution)) for caution in report.get("cautions", [])],
         "gates": (report.get("playReport") or {}).get("gates", {}),
+        **rules_played(job.verdict),
         "calls": job.call_count,
         "tokens": job.tokens,
         "costDollars": job.cost,

@@ -169,6 +169,15 @@ class Job(models.Model):
         """By this job and the earlier tries together."""
         return spending_of(ModelCall.objects.filter(job__in=self.with_earlier_tries()))
 
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        """On the version that it made, or else on the last build that it had judged."""
+        judged = self.version.build if self.version else self.last_judged()
+        return judged.verdict if judged and judged.verdict_json else None
+
+    def last_judged(self) -> "Step | None":
+        return self.steps.exclude(verdict_json=None).last()
+
     def last_play(self) -> "Step | None":
         """The last step whose bundle is kept. If the job failed, that bundle is unverified."""
         steps = self.steps.exclude(evidence=[]).order_by("-number")

@@ -48,8 +48,7 @@ def places(messages: Iterable[Message]) -> Iterator[Place]:
 
 def fault_of(job: Job) -> Place | None:
     """The first place in the files that a job's failure names."""
-    judged = job.steps.exclude(verdict_json=None).last()
-    verdict = judged.verdict if judged else None
+    verdict = job.verdict
     messages = [*filter(None, [job.message]), *(verdict.problems + verdict.explanation if verdict else [])]
     # A rule that the game breaks is not itself at fault.
     faulty_test = bool(verdict and (verdict.problems or any(rule.status == "faulty" for rule in verdict.rules)))

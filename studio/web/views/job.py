@@ -18,7 +18,7 @@ from studio.web.wording import translate
 @login_required
 def job(request: CreatorRequest, job_id: int) -> HttpResponse:
     job = readable_job(request, job_id)
-    judged = job.steps.exclude(verdict_json=None).last() if job.ended else None
+    judged = job.last_judged() if job.ended else None
     context: dict[str, Any] = {"job": job, "is_own": job.owner_id == request.user.pk, "judged": judged}
     if job.status in (Job.Status.FAILED, Job.Status.CANCELLED):
         context |= {"playable": job.last_play(), "by_hand": job.kind == "check"}

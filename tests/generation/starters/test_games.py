@@ -10,6 +10,7 @@ from generation.review.soft_check import soft_check
 from generation.starters import STARTERS
 from generation.starters.examples import POLICY_EXAMPLES, policy_example
 from generation.steps.required_checks import with_required_checks
+from harness.project.files import RULES_FILE
 from harness.project.literals import exported_values
 from harness.project.spec import parse_spec
 from harness.project.syntax import parse
@@ -32,6 +33,7 @@ def test_the_bot_wins_every_example_through_all_the_gates(judge, name):
     assert judgement.verdict.passed, judgement.verdict.feedback
     assert judgement.verdict.bot.won
     assert judgement.verdict.idle.won is False
+    assert {rule.status for rule in judgement.verdict.rules} == ({"proved"} if name in STARTERS else set())
     assert len(gzip.compress(judgement.bundle.encode())) < 40_000
 
 
@@ -80,7 +82,7 @@ def test_a_held_touch_jumps_the_runner_higher_than_a_tap(judge):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example_keeps_its_tunables_in_core_and_reads_them_all(name):
     files = EXAMPLES[name]
-    others = "".join(text for file, text in files.items() if file not in ("core.js", "bot.js"))
+    others = "".join(text for file, text in files.items() if file not in ("core.js", "bot.js", RULES_FILE))
 
     constants = [constant for constant, _ in exported_values(parse(files["core.js"]).root_node)]
 

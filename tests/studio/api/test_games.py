@@ -17,6 +17,10 @@ def test_a_version_gives_its_source_bundle_verdict_and_evidence(api, creator, ma
 
     assert api.get(f"{path}/source").json() == {"files": files, "sourceHash": version["sourceHash"]}
     assert checksum(bundle.text) == version["checksum"] == judgement.verdict.checksum
+    assert [(rule["says"], rule["status"]) for rule in version["rules"]] == [
+        (rule.says, "proved") for rule in judgement.verdict.rules
+    ]
+    assert version["rules"] and version["playedMs"] == judgement.verdict.played_ms
     assert bundle["Content-Security-Policy"] == "sandbox"
     assert api.get(f"{path}/verdict").json() == judgement.verdict.model_dump(mode="json")
     evidence = {name: api.get(f"{path}/evidence/{name}").content for name in version["evidenceNames"]}

@@ -47,6 +47,8 @@ def test_a_game_comes_back_boots_from_its_text_and_can_be_sent_back_to_be_change
     assert (config["templateId"], config["engineDriven"]) == ("generic", True)
     assert "猫" in config["title"] and config["theme"]
     assert made["trace"]["withoutModel"] is True
+    assert {rule["status"] for rule in made["trace"]["rules"]} == {"proved"}
+    assert made["trace"]["playedMs"] > 300_000
     assert (made["trace"]["modifyManifest"], made["trace"]["assertions"]) == ([], {})
     source = json.loads(made["sourceProject"])
     assert source["sourceHash"] == source_hash(source["files"])

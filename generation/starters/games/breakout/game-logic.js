@@ -119,6 +119,13 @@ export default function createGame(ctx) {
     if (round.score > 0) round.elapsedMs -= dt * 1000;
   }
 
+  /** The wall row by row: # is a brick, * a prize brick and . a gap. */
+  function wallText() {
+    const cells = Array(ROWS * COLUMNS).fill(".");
+    state.bricks.forEach(({ row, column, prize }) => (cells[row * COLUMNS + column] = prize ? "*" : "#"));
+    return cells.join("");
+  }
+
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
@@ -126,9 +133,10 @@ export default function createGame(ctx) {
     destroy() {},
     _forensicsView: () => ({
       ...round.view(),
-      ball: point(state.ball),
+      ball: { x: state.ball.x, y: state.ball.y, held: state.ball.held },
       paddle: point(state.paddle),
       bricksLeft: state.bricks.length,
+      wall: wallText(),
     }),
   };
 }

@@ -24,16 +24,18 @@ export default function createGame(ctx) {
   let state;
 
   function reset() {
-    state = { hero: { x: ctx.width / 2, y: HERO_Y, lean: 0 }, items: [], hazards: [], untilDrop: 0 };
+    state = { hero: { x: ctx.width / 2, y: HERO_Y, lean: 0 }, items: [], hazards: [], drops: 0, untilDrop: 0 };
   }
 
   function drop() {
     const span = ctx.width - ITEM_SIZE;
     const along = between(ctx, 0, span);
-    state.items.push({ x: ITEM_SIZE / 2 + along, y: 0, golden: ctx.random() < GOLDEN_CHANCE });
+    const id = ++state.drops;
+    state.items.push({ id, x: ITEM_SIZE / 2 + along, y: 0, golden: ctx.random() < GOLDEN_CHANCE });
     // A hazard keeps its distance from the item it falls with, so a clean catch is always possible.
     if (ctx.random() < HAZARD_CHANCE) {
       state.hazards.push({
+        id,
         x: ITEM_SIZE / 2 + ((along + span * between(ctx, HAZARD_CLEARANCE, 1 - HAZARD_CLEARANCE)) % span),
         y: ctx.random() * FALL_SPEED * HAZARD_LEAD_SECONDS,
       });
@@ -73,6 +75,8 @@ export default function createGame(ctx) {
       ...round.view(),
       hero: point(state.hero),
       next: state.items.length ? point(state.items[0]) : null,
+      items: state.items,
+      hazards: state.hazards,
     }),
   };
 }

@@ -22,7 +22,7 @@ export default function createGame(ctx) {
   let state;
 
   function reset() {
-    state = { bubbles: [], untilSpawn: SPAWN_SECONDS / 3 };
+    state = { bubbles: [], spawned: 0, untilSpawn: SPAWN_SECONDS / 3 };
   }
 
   function spawn(decoy) {
@@ -32,7 +32,7 @@ export default function createGame(ctx) {
       y: between(ctx, field.top, field.bottom),
     }));
     const roomiest = spots.reduce((a, b) => (room(b) > room(a) ? b : a));
-    state.bubbles.push({ ...roomiest, decoy, heading: between(ctx, 0, 2 * Math.PI), life: 1 });
+    state.bubbles.push({ id: ++state.spawned, ...roomiest, decoy, heading: between(ctx, 0, 2 * Math.PI), life: 1 });
   }
 
   function tap(pointer) {
@@ -73,6 +73,7 @@ export default function createGame(ctx) {
     _forensicsView: () => ({
       ...round.view(),
       targets: state.bubbles.filter((bubble) => !bubble.decoy && bubble.life < 2 / 3).map(point),
+      bubbles: state.bubbles.map(({ id, x, y, decoy, life }) => ({ id, x, y, decoy, life })),
     }),
   };
 }

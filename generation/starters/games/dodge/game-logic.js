@@ -23,7 +23,8 @@ export default function createGame(ctx) {
   let state;
 
   function reset() {
-    state = { hero: { x: ctx.width / 2, y: GROUND_Y - HERO_SIZE / 2, lean: 0 }, waves: [], untilWave: 0 };
+    const hero = { x: ctx.width / 2, y: GROUND_Y - HERO_SIZE / 2, lean: 0 };
+    state = { hero, waves: [], spawned: 0, untilWave: 0 };
   }
 
   // Every wave aims at the hero, so standing still loses, and leaves two lanes side by side free.
@@ -43,6 +44,7 @@ export default function createGame(ctx) {
         y: between(ctx, -HAZARD_SIZE, -HAZARD_SIZE / 2),
       }));
     state.waves.push({
+      id: ++state.spawned,
       hazards,
       bonus: ctx.random() < BONUS_CHANCE ? { x: gap * laneWidth, y: -HAZARD_SIZE } : null,
       passed: false,
@@ -81,6 +83,7 @@ export default function createGame(ctx) {
       ...round.view(),
       hero: point(state.hero),
       nextWave: state.waves.find((wave) => !wave.passed)?.hazards.map(point) ?? [],
+      waves: state.waves,
     }),
   };
 }

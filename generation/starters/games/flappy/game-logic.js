@@ -30,6 +30,7 @@ export default function createGame(ctx) {
       hero: { x: HERO_X, y: ctx.height / 2, vy: -FLAP_SPEED },
       pipes: [],
       gapY: ctx.height / 2,
+      spawned: 0,
       scroll: 0,
       untilPipe: 0,
     };
@@ -42,7 +43,8 @@ export default function createGame(ctx) {
       GAP_RANGE.top + gap / 2,
       GAP_RANGE.bottom - gap / 2,
     );
-    state.pipes.push({ x: ctx.width + PIPE_WIDTH, y: state.gapY, gap, bonus: true, hit: false, passed: false });
+    const id = ++state.spawned;
+    state.pipes.push({ id, x: ctx.width + PIPE_WIDTH, y: state.gapY, gap, bonus: true, hit: false, passed: false });
     state.untilPipe = PIPE_SECONDS;
   }
 
@@ -93,7 +95,8 @@ export default function createGame(ctx) {
     _forensicsView() {
       // Flapping a little below the middle of the gap centres the whole hop in it.
       const gapY = state.pipes.find((pipe) => !pipe.passed)?.y ?? state.gapY;
-      return { ...round.view(), hero: point(state.hero), flapBelowY: Math.round(gapY + flapHeight / 4) };
+      const flapBelowY = Math.round(gapY + flapHeight / 4);
+      return { ...round.view(), hero: point(state.hero), pipes: state.pipes, flapBelowY };
     },
   };
 }

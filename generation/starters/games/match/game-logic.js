@@ -88,7 +88,13 @@ export default function createGame(ctx) {
     _forensicsView: () => ({
       ...round.view(),
       busy: round.phase === "playing" && state.peek > 0,
-      cards: state.cards.map((card) => ({ ...point(card), key: card.key, matched: card.matched })),
+      board: state.board + 1,
+      cards: state.cards.map((card) => ({
+        ...point(card),
+        key: card.key,
+        matched: card.matched,
+        open: state.open.includes(card),
+      })),
     }),
   };
 }

@@ -35,6 +35,7 @@ export default function createGame(ctx) {
       hero: { x: HERO_X, y: standY, vy: 0, grounded: true },
       hazards: [],
       bonuses: [],
+      spawned: 0,
       scroll: 0,
       untilSpawn: 0.5,
       wish: 0,
@@ -43,13 +44,15 @@ export default function createGame(ctx) {
 
   function spawn() {
     const x = ctx.width + HAZARD_SIZE;
+    const id = ++state.spawned;
     state.hazards.push({
+      id,
       x,
       y: GROUND_Y - HAZARD_SIZE * FOOT_SHARE,
       stack: ctx.random() < round.progress() * STACK_CHANCE ? 2 : 1,
       passed: false,
     });
-    if (ctx.random() < BONUS_CHANCE) state.bonuses.push({ x, y: standY - jumpHeight - HERO_SIZE / 4 });
+    if (ctx.random() < BONUS_CHANCE) state.bonuses.push({ id, x, y: standY - jumpHeight - HERO_SIZE / 4 });
     state.untilSpawn = GAP_SECONDS * between(ctx, 1, 1 + GAP_VARIETY);
   }
 
@@ -96,7 +99,8 @@ export default function createGame(ctx) {
     destroy() {},
     _forensicsView() {
       const next = state.hazards.find(({ passed }) => !passed);
-      return { ...round.view(), hero: point(state.hero), next: next ? point(next) : null, pace: round.pace() };
+      const { hero, hazards, bonuses } = state;
+      return { ...round.view(), hero: point(hero), next: next ? point(next) : null, hazards, bonuses };
     },
   };
 }

@@ -30,6 +30,7 @@ export default function createGame(ctx) {
       enemies: [],
       shots: [],
       spawned: 0,
+      fired: 0,
       untilSpawn: 0,
       reload: RELOAD_SECONDS,
       firedAt: -Infinity,
@@ -41,6 +42,7 @@ export default function createGame(ctx) {
     const fromX = between(ctx, 0, ctx.width);
     const health = boss ? BOSS_HEALTH : 1;
     state.enemies.push({
+      id: state.spawned,
       fromX,
       x: fromX,
       y: 0,
@@ -54,7 +56,7 @@ export default function createGame(ctx) {
 
   function fire() {
     const angle = Math.atan2(state.aim.y - hero.y, state.aim.x - hero.x);
-    state.shots.push({ ...hero, angle });
+    state.shots.push({ id: ++state.fired, ...hero, angle });
     Object.assign(state, { reload: RELOAD_SECONDS, firedAt: ctx.time() });
     audio.play("tap");
   }
@@ -101,6 +103,8 @@ export default function createGame(ctx) {
       ...round.view(),
       aim: state.aim,
       enemies: state.enemies.filter((enemy) => enemy.y > ctx.height / 4).map(point),
+      attackers: state.enemies.map(({ id, x, y, size, health, worth }) => ({ id, x, y, size, health, worth })),
+      shots: state.shots.map((shot) => ({ id: shot.id, ...point(shot) })),
     }),
   };
 }

@@ -91,7 +91,7 @@ export default function createGame(ctx) {
       ...round.view(),
       busy: round.phase === "playing" && state.ball.flying,
       ball: point(state.ball),
-      target: point(state.target),
+      target: { ...point(state.target), life: state.target.life },
       balloon: point(state.target.balloon),
     }),
   };
