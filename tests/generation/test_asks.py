@@ -111,6 +111,16 @@ def test_a_look_is_seen_only_in_the_build_that_is_kept(create, answers, status):
     assert run.creation.report.label == ("playable" if status == "not_met" else "verified")
 
 
+def test_a_starters_own_rules_prove_the_asks_that_the_model_names_them_for(create):
+    asks = [{"says": "pop balloons", "rules": list(range(99))}, {"says": "in a hurry", "rules": [99]}]
+
+    run = create(starter_route(fill=fill_reply() | {"asks": asks}), route="starter")
+
+    report = run.creation.report
+    assert standing(report.asks) == [("pop balloons", "proved"), ("in a hurry", "not_checked")]
+    assert report.asks[0].proved_by[0] in run.model.asked("fill")[0].text and report.label == "verified"
+
+
 @pytest.mark.parametrize(
     ("fits", "unattended", "status", "decision"),
     [(True, True, "left_out", "accept"), (False, False, "not_met", "accept"), (False, True, "not_met", "kill")],

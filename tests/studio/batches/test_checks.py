@@ -65,6 +65,14 @@ def test_without_a_model_a_twin_is_killed_and_nothing_is_approved(run_batch):
     assert report_file(report).count(">Not reviewed</span>") == 1
 
 
+def test_the_report_lists_the_asks_and_the_nearest_starter_is_killed(run_batch):
+    report = run_batch(["pop 5 balloons with upgrades", "chess"])
+    assert (report.summary.only_playable, report.summary.kill_reasons) == (1, {"not_as_asked": 1})
+    page = report_file(report)
+    assert all(part in page for part in ('data-status="left_out"', 'data-status="not_met"', "has no such feature"))
+    assert "Verified" not in page
+
+
 def test_verdicts_join_their_prompts_sets_which_can_be_run_again(use_model, run_batch):
     model = use_model(batch_script())
     run_batch(["unsafe yak", "off-topic submarine", "garbled kite", "refused"])
