@@ -137,7 +137,7 @@ class Judge:
         else:
             on_stage("play")
             ruling = Ruling(files, _schedule(game, seed))
-            self._play(ruling.played, partial(news.tell_ended, ruling), on_shot, ruling.read_source_map)
+            self._play(ruling.played, partial(news.tell_ended, ruling), on_shot)
             with _our_fault():
                 verdict = ruling.verdict()
                 if base and not verdict.passed:
@@ -190,9 +190,8 @@ class Judge:
         schedule: Schedule,
         on_run: Callable[[Run], None] = _ignore,
         on_shot: Callable[[str, bytes], None] = _ignore,
-        meanwhile: Callable[[], None] = _ignore,
     ) -> None:
-        """The browser's thread plays, and this one does the rest."""
+        """The browser's thread plays, and this one makes the callbacks."""
         to_do: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         schedule.on_run = lambda run: to_do.put(partial(on_run, run))
         schedule.on_shot = lambda name, png: to_do.put(partial(on_shot, name, png))
@@ -200,7 +199,6 @@ class Judge:
             playing = self._browser.submit(schedule.play)
             playing.add_done_callback(lambda _: to_do.put(None))
             try:
-                meanwhile()
                 while call := to_do.get():
                     call()
                 with _our_fault():

@@ -11,6 +11,7 @@ from harness.messages import HarnessError, Message, say
 from harness.play.observations import Run, to_ms
 from harness.play.schedule import Schedule
 from harness.play.trials import RULE_LIST
+from harness.project.build import project_code
 from harness.project.files import Files, checksum
 from harness.project.sourcemap import GAME_URL
 from harness.project.validate import source_line
@@ -18,6 +19,7 @@ from harness.verdict import Gate, Replay, Rule, UnusedFunction, Verdict, Wins
 
 MAX_TEXTS = 200
 MAX_UNUSED_FUNCTIONS = 30
+GETTER = re.compile(r"\(\)=>[\w$]+")
 
 
 class Ruling:
@@ -26,10 +28,6 @@ class Ruling:
     def __init__(self, files: Files, played: Schedule) -> None:
         self.files, self.played = files, played
         self.explainer = Explainer(files, played.game)
-
-    def read_source_map(self) -> None:
-        """Nearly every verdict needs it, so it is read while the game plays."""
-        self.explainer.maps[GAME_URL].place_of(len(self.played.game.bundle) - 1)
 
     def gates(self, letters: Collection[str] = GATES) -> dict[str, list[Gate]]:
         return find_gates(self.played.game.spec, self.played.runs, letters)
@@ -109,14 +107,18 @@ class Ruling:
         )
 
     def _never_ran(self) -> Iterator[UnusedFunction]:
-        places = map(self.explainer.maps[GAME_URL].place_of, self.played.coverage.never_ran())
+        bundle, spans = self.played.game.bundle, self.played.coverage.never_ran()
+        first = len(bundle) - len(project_code(bundle))
+        # The host's functions and esbuild's getters are sifted out first, which spares most verdicts the source map.
+        starts = [start for start, end in spans if start >= first and not GETTER.fullmatch(bundle, start, end)]
+        places = map(self.explainer.maps[GAME_URL].place_of, starts)
         for name, line in dict.fromkeys(filter(None, places)):
             yield UnusedFunction(file=name, line=line, code=source_line(self.files, name, line))
 
     def replay(self, verdict: Verdict) -> Replay:
         """The further seeds are kept only where a gate or a rule points to them."""
         trials, seed = self.played.trials, self.played.seed
-        named = {finding.run for finding in (*verdict.gates.values(), *verdict.rules)}
+        named = {each.run for each in (*verdict.gates.values(), *verdict.rules)}
         kept = named | {name for name, trial in trials.items() if not trial.further and name != "mouse"}
         runs = self.played.runs.items()
         return Replay(seed=seed, runs={name: run.recording(seed) for name, run in runs if name in kept and run.frame})

@@ -34,11 +34,11 @@ class Coverage:
                 whole = function["ranges"][0]
                 (self._ran if whole["count"] else self._known).add((whole["startOffset"], whole["endOffset"]))
 
-    def never_ran(self) -> list[int]:
-        """Where each such function starts. One inside another is left out."""
-        starts, covered_until = [], 0
+    def never_ran(self) -> list[tuple[int, int]]:
+        """A function inside another is left out."""
+        spans, covered_until = [], 0
         for start, end in sorted(self._known - self._ran):
             if start >= covered_until:
-                starts.append(start)
+                spans.append((start, end))
                 covered_until = end
-        return starts
+        return spans

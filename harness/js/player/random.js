@@ -9,7 +9,7 @@ const KEYS_TOGETHER = 10;
 const PAUSE_KEYS = ['Space', 'Enter', 'KeyP', 'Escape'];
 const REPEATED_PRESSES = 24; // Shared by the keys that the game names.
 const MOST_REPEATS = 8;
-const RUN_FRAMES = 20 * SECOND;
+const RUN_FRAMES = 25 * SECOND;
 
 const shuffled = (items, random) => items.map((item) => [random(), item]).sort(([one], [other]) => one - other).map(([, item]) => item);
 
