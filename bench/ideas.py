@@ -47,7 +47,7 @@ def create(idea: str, folder: Path) -> Result:
 
 
 def audit(fixed: str, request: str) -> list[str]:
-    from studio.jobs.calls import gateway
+    from studio.endpoints.current import gateway
 
     configured = gateway()
     assert configured, "the games were made with a model"

@@ -5,9 +5,9 @@ import pytest
 from studio.audit.models import Alert
 from studio.batches.evaluation import evaluation_sets, evaluation_source
 from studio.batches.report import compare, report_file
+from studio.endpoints.current import environment_gateway
 from studio.gallery.models import PublishingSettings, Submission
 from studio.gallery.publishing import approve, unfreeze_batch
-from studio.jobs.calls import gateway
 from studio.refusals import Refused
 from tests.support.batches import batch_script, idea_in, review
 from tests.support.replies import CLEAN, finding
@@ -26,7 +26,7 @@ def test_a_second_model_that_disagrees_freezes_publishing_and_alerts_the_admins(
     model = use_model(batch_script(review=lambda request: finding("P0") if request.model == "strict" else CLEAN))
     settings.MODELS_FILE = tmp_path / "models.yaml"
     settings.MODELS_FILE.write_text("second_reviewer: strict")
-    gateway.cache_clear()
+    environment_gateway.cache_clear()
     report = run_batch([GOOD])
     assert "objected to 1 of 1 accepted" in report_file(report)
     assert (Alert.objects.count(), report.publishing["published"], model.asked("review-second")) == (1, 0, [])

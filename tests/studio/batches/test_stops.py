@@ -9,7 +9,7 @@ from studio.batches.models import Batch
 from studio.batches.pace import take_slot
 from studio.batches.report import BatchReport
 from studio.batches.services import Source, start_batch, stop_batch
-from studio.jobs.calls import gateway
+from studio.endpoints.current import environment_gateway
 from studio.jobs.lifecycle import claim
 from studio.jobs.models import Controls
 from studio.jobs.queues import rq_queue, ticketed_jobs
@@ -58,7 +58,7 @@ def test_it_stops_at_once_when_there_is_no_credit_and_goes_on_with_another_model
 
     model.script |= batch_script()
     settings.MODEL_NAME = "another"
-    gateway.cache_clear()
+    environment_gateway.cache_clear()
     for _ in range(2):
         again = run_batch(KILLS)
         assert (again.batch.pk, again.summary.killed, again.models) == (report.batch.pk, 6, ["another"])

@@ -29,7 +29,8 @@ def test_a_version_keeps_exactly_what_was_played(creator, make_version, played):
 
 def test_only_the_bundle_that_passed_can_be_kept(db, played):
     files, judgement = played
-    failed = judgement.verdict.model_copy(update={"passed": False})
+    gates = judgement.verdict.gates | {"B": judgement.verdict.gates["B"].model_copy(update={"status": "fail"})}
+    failed = judgement.verdict.model_copy(update={"passed": False, "gates": gates})
 
     for forged in (replace(judgement, bundle=judgement.bundle + ";"), replace(judgement, verdict=failed)):
         with pytest.raises(ValueError, match="passed the gates"):

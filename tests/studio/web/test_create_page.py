@@ -48,9 +48,9 @@ def test_the_page_counts_the_quota_down_and_then_refuses(signed_in, creator):
 
 
 def test_it_says_how_to_connect_a_model_only_while_there_is_none(signed_in, use_model):
-    assert "OPENAI_BASE_URL" in signed_in.get("/").text
+    assert "can connect a model" in signed_in.get("/").text
     use_model({})
-    assert "OPENAI_BASE_URL" not in signed_in.get("/").text
+    assert "can connect a model" not in signed_in.get("/").text
 
 
 def test_an_idea_that_fits_no_starter_is_told_so_until_the_game_is_made_again(
