@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from harness.messages import say
 from studio.batches.models import Case
-from studio.gallery.models import Listing, Submission
+from studio.gallery.models import Link, Listing, Submission
 from studio.games.cleanup import remove_stamped, stamp_unused
 from studio.games.models import Build, Game
 from studio.jobs.models import Job, ModelCall, Step
@@ -79,3 +79,5 @@ def erase_versions(game: Game) -> None:
     game.versions.update(words="", design="", details={}, asks_json=[])
     Submission.objects.filter(version__game=game).update(title="", findings=[])
     Listing.objects.filter(game=game).delete()
+    Link.objects.filter(game=game).delete()
+    game.scoreboards.all().delete()

@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "studio.batches",
     "studio.desk",
     "studio.gallery",
+    "studio.players",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -1,7 +1,7 @@
 """Whether a value may take the place of a constant's."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from pydantic import JsonValue
 
@@ -58,7 +58,7 @@ def check_value(name: str, value: JsonValue, models: Sequence[Constant]) -> None
             check_object(name, value, alike)
 
 
-def sort_of(constant: Constant) -> Hashable:
+def sort_of(constant: Constant) -> tuple[object, ...]:
     """Equal for two constants that allow the same values."""
     parts = frozenset(
         (key if isinstance(constant.value, dict) else "", sort_of(part)) for key, part in constant.parts.items()

@@ -216,7 +216,7 @@ class PlanOut(Shown):
 class PublicationOut(Shown):
     version_id: int
     # As an enum it would take the name `Status` in the schema, which the jobs' has.
-    status: str = Field(json_schema_extra={"enum": [*Submission.Status.values]})
+    status: str = Field(json_schema_extra={"enum": [one for one in Submission.Status.values if one != "unlisted"]})
     content_review: Submission.Review
     reason: str
     share_url: str | None = Field(description="Set while this version is the published one.")

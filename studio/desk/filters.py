@@ -15,7 +15,7 @@ from harness.verdict import GATE_NAMES
 from studio.accounts.models import User
 from studio.audit.models import AuditEntry
 from studio.desk.templatetags.desk import kind_name
-from studio.gallery.models import Submission
+from studio.gallery.models import Link, Submission
 from studio.games.models import Version
 from studio.jobs.models import Job, ModelCall, Step
 from studio.jobs.table import table
@@ -79,9 +79,11 @@ class QueueFilter(Filter):
             rows = rows.filter(containing(words, "title") | Q(version__in=theirs))
         match chosen.get("status"):
             case None:
-                return rows.filter(status__in=Submission.OPEN).order_by("pk")
+                return rows.to_decide().order_by("pk")
             case "flagged":
                 rows = rows.filter(status=Submission.Status.APPROVED, version__listing__flagged=True)
+            case "unlisted":
+                rows = rows.filter(version__in=Link.objects.values("version"))
             case status if status != "all":
                 rows = rows.filter(status=status)
         return rows.order_by("-pk")

@@ -140,11 +140,15 @@ class ControlsForm(forms.ModelForm):
 class PublishingForm(forms.ModelForm):
     class Meta:
         model = PublishingSettings
-        fields = ["auto_approve"]
-        labels = {"auto_approve": _("Publish accepted games without a person")}
+        fields = ["auto_approve", "allows_links"]
+        labels = {
+            "auto_approve": _("Publish accepted games without a person"),
+            "allows_links": _("Allow unlisted links"),
+        }
         help_texts = {
             "auto_approve": _(
                 "Ten a batch at most. A game still waits for you if it is not reviewed, has findings, "
                 "is in a frozen batch, or was turned down before."
-            )
+            ),
+            "allows_links": _("A link opens once its version passes the review. While this is off, none works."),
         }

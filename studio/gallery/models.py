@@ -16,9 +16,13 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
         """Leave out those of deleted games. They are few, so this is quicker than a join."""
         return self.exclude(version__in=Version.objects.filter(game__in=Game.objects.exclude(deleted_at=None)))
 
+    def to_decide(self) -> Self:
+        """For the gallery, or for an unlisted link."""
+        return self.filter(models.Q(status__in=Submission.OPEN) | models.Q(version__in=Link.objects.values("asked")))
+
 
 class Submission(models.Model):
-    """A request to publish one version, and what came of it."""
+    """The review of one version, the request to publish it, and what came of that."""
 
     class Status(models.TextChoices):
         REVIEWING = "reviewing", _("Being reviewed")
@@ -28,6 +32,8 @@ class Submission(models.Model):
         REJECTED = "rejected", _("Rejected")
         TAKEN_DOWN = "taken_down", _("Taken down")
         WITHDRAWN = "withdrawn", _("Withdrawn")
+        # It was reviewed for an unlisted link, and nobody has asked to publish it.
+        UNLISTED = "unlisted", _("Unlisted")
 
     class Review(models.TextChoices):
         PENDING = "pending", _("Review running")
@@ -76,6 +82,7 @@ class Submission(models.Model):
             "rejected": say("Version {number} was rejected: “{reason}”", number=number, reason=reason),
             "taken_down": say("Version {number} was taken down: “{reason}”", number=number, reason=reason),
             "withdrawn": say("Version {number} was withdrawn by its creator.", number=number),
+            "unlisted": say("Its creator has not asked to publish version {number}.", number=number),
         }.get(self.status, say("Version {number} is in review, as “{title}”.", number=number, title=self.title))
 
     @property
@@ -129,6 +136,77 @@ class Listing(models.Model):
         return self.rounds_finished / self.rounds_started if self.rounds_started else None
 
 
+def new_secret() -> str:
+    return secrets.token_hex(10)
+
+
+class LinkQuerySet(models.QuerySet["Link"]):
+    def open(self) -> Self:
+        """A creator who is switched off could neither revoke their link nor remove a nickname."""
+        if not PublishingSettings.current().allows_links:
+            return self.none()
+        return self.filter(game__deleted_at=None, game__owner__is_active=True).exclude(version=None)
+
+
+class Link(models.Model):
+    """A game's unlisted link. It plays `version`, also while the one that is `asked` for is in review."""
+
+    game = models.OneToOneField(Game, models.PROTECT, related_name="link")
+    slug = models.SlugField(unique=True, default=new_secret)
+    revocations = models.PositiveIntegerField(default=0)
+    version = models.OneToOneField(Version, models.PROTECT, null=True, related_name="link")
+    title = models.CharField(max_length=MAX_TITLE_CHARS, blank=True, help_text="As it was reviewed.")
+    asked = models.OneToOneField(Version, models.PROTECT, null=True, related_name="link_request")
+    # What was last turned down, and why. Both stand until the link is opened again.
+    refused = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
+    reason = models.TextField(blank=True)
+
+    objects = LinkQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"link of game {self.game_id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("link:game", args=[self.slug])
+
+    @classmethod
+    def of(cls, game: Game) -> "Link":
+        return cls.objects.filter(game=game).first() or cls(game=game)
+
+    def open(self, submission: Submission) -> None:
+        self.version, self.title = submission.version, submission.title
+        self.asked, self.refused, self.reason = None, None, ""
+        self.save()
+
+    @classmethod
+    def turn_down(cls, version: Version, reason: str) -> bool:
+        """Take the version off its game's link, or out of the wait for it. Returns whether it was either."""
+        links, refusal = cls.objects.filter(game=version.game_id), {"refused": version, "reason": reason}
+        closed = links.filter(version=version).update(version=None, **refusal)
+        return bool(links.filter(asked=version).update(asked=None, **refusal) or closed)
+
+    @property
+    def setback(self) -> Message | None:
+        if self.refused is None:
+            return None
+        number, reason = self.refused.number, self.reason
+        return say("Version {number} was turned down for the unlisted link: “{reason}”", number=number, reason=reason)
+
+    @property
+    def facts(self) -> list[Message]:
+        """The count tells a new link from a revoked one that played the same version."""
+        return [
+            say("The unlisted link plays version {number}.", number=self.version.number)
+            if self.version
+            else say("No unlisted link is open."),
+            say("Version {number} is waiting for the unlisted link.", number=self.asked.number)
+            if self.asked
+            else say("No version is waiting for the unlisted link."),
+            say("Links revoked so far: {count}.", count=self.revocations),
+            *filter(None, [self.setback]),
+        ]
+
+
 class Round(models.Model):
     """A round that a real player began, and that counts."""
 
@@ -161,9 +239,10 @@ class Freeze(models.Model):
 
 
 class PublishingSettings(models.Model):
-    """The admins' switch for automatic approval. There is one row."""
+    """The admins' switches for automatic approval and for unlisted links. There is one row."""
 
     auto_approve = models.BooleanField(default=False)
+    allows_links = models.BooleanField(default=True)
 
     def __str__(self) -> str:
         return "publishing settings"

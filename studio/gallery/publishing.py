@@ -9,7 +9,7 @@ from harness.messages import Message, say
 from studio.accounts.models import User
 from studio.accounts.services import service_account
 from studio.audit.log import alert_admins, record
-from studio.gallery.models import Freeze, Listing, PublishingSettings, Submission
+from studio.gallery.models import Freeze, Link, Listing, PublishingSettings, Submission
 from studio.games.models import Game, Version
 from studio.jobs.calls import has_model
 from studio.jobs.models import Job
@@ -20,9 +20,11 @@ from studio.storable import storable
 AUTOMATIC_PER_BATCH = 10
 MAX_REASON_CHARS = 500
 GAME_DELETED = say("The game has been deleted.")
+UNSAFE = say("The review found it unsafe, so it cannot be published.")
 
 Status, Review = Submission.Status, Submission.Review
 STILL_GOOD = (Review.PENDING, Review.CLEAN, Review.FINDINGS)
+CAN_BE_ASKED_AGAIN = (Status.REPLACED, Status.WITHDRAWN, Status.UNLISTED)
 
 
 def request_publishing(*, version: Version, by: User | None, batch: str = "") -> Submission:
@@ -38,7 +40,7 @@ def request_publishing(*, version: Version, by: User | None, batch: str = "") ->
         submission, new = Submission.objects.get_or_create(
             version=version, defaults={"title": game.title, "batch": batch}
         )
-        if new or submission.status in (Status.REPLACED, Status.WITHDRAWN):
+        if new or submission.status in CAN_BE_ASKED_AGAIN:
             others = Submission.objects.filter(version__game=game, status__in=Submission.OPEN)
             others.update(status=Status.REPLACED)
             review_holds = not new and submission.title == game.title and submission.content_review in STILL_GOOD
@@ -97,14 +99,14 @@ def obstacle(submission: Submission) -> Message | None:
     """Why nobody may approve this version just now."""
     if submission.version.game.deleted_at:
         return GAME_DELETED
-    if submission.status == Status.WITHDRAWN:
+    if submission.status in (Status.WITHDRAWN, Status.UNLISTED):
         return submission.decision
     if submission.batch and is_frozen(submission.batch):
         return say("Its batch is frozen. Look into the cause, then unfreeze the batch.")
     return {
         Review.PENDING: say("Its text and pictures are still being reviewed."),
         Review.FAILED: say("The review of its text and pictures failed. Have it reviewed again first."),
-        Review.UNSAFE: say("The review found it unsafe, so it cannot be published."),
+        Review.UNSAFE: UNSAFE,
     }.get(Review(submission.content_review))
 
 
@@ -122,6 +124,8 @@ def approve(*, submission: Submission, by: User | None) -> None:
         raise Refused("conflict", GAME_DELETED)
     Submission.objects.filter(version__game=version.game_id, status=Status.APPROVED).update(status=Status.REPLACED)
     list_in_gallery(submission)
+    for link in Link.objects.filter(asked=version):
+        link.open(submission)
     submission.automatic |= by is None
     decide(submission, Status.APPROVED, by, say("Approved {version}.", version=name_of(submission)))
 
@@ -186,6 +190,8 @@ def checked_reason(reason: str) -> str:
 
 
 def decide(submission: Submission, status: str, by: User | None, action: Message, reason: str = "") -> None:
+    if status in Submission.TURNED_DOWN:
+        Link.turn_down(submission.version, reason)
     submission.status, submission.reason = status, reason
     submission.decided_by, submission.decided_at = by, timezone.now()
     submission.save()
@@ -203,6 +209,7 @@ def needs_a_person(submission: Submission) -> bool:
         submission.content_review != Review.CLEAN
         or versions.filter(details__report__reviewed=False).exists()
         or Submission.objects.filter(version__in=versions).exclude(reason="").exists()
+        or Link.objects.filter(refused__in=versions).exists()
     )
 
 

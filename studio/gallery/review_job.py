@@ -6,8 +6,8 @@ from generation.review.reviewer import review_version
 from generation.runner.outcome import Outcome, Reason
 from harness.messages import say
 from harness.verdict import SHOTS
-from studio.gallery import publishing
-from studio.gallery.models import Submission
+from studio.gallery import links, publishing
+from studio.gallery.models import Link, Submission
 from studio.jobs.lease import Lease
 from studio.jobs.models import Job
 from studio.refusals import lock_decisions
@@ -58,8 +58,14 @@ def apply_review(job: Job) -> None:
     if undecided:
         submission.status = Status.WAITING
     submission.save()
-    if undecided and is_unsafe:
-        reason = " ".join(finding.issue for finding in findings if finding.severity == "P0").strip() or "P0"
-        publishing.reject(submission=submission, by=None, reason=reason[: publishing.MAX_REASON_CHARS])
-    elif undecided and not submission.batch:
+    if is_unsafe:
+        issues = " ".join(finding.issue for finding in findings if finding.severity == "P0")
+        reason = issues.strip()[: publishing.MAX_REASON_CHARS] or "P0"
+        if undecided:
+            publishing.reject(submission=submission, by=None, reason=reason)
+        else:
+            Link.turn_down(submission.version, reason)
+        return
+    links.open_if_allowed(submission)
+    if undecided and not submission.batch:
         publishing.approve_if_allowed(submission)

@@ -1,4 +1,4 @@
-"""The gallery and the share links are public. They show a game's published version and nothing else of it."""
+"""The gallery's list and its counting of rounds, which are public, and a creator's requests to be in it."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -10,21 +10,18 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
-from harness.verdict import SHOTS
 from studio.gallery import completion, publishing
 from studio.gallery.models import Listing, Submission
+from studio.gallery.public import THUMBNAIL
 from studio.gallery.standing import standing_of
 from studio.games.models import Build, Version
-from studio.games.services import remix_facts
 from studio.search import containing
 from studio.storable import storable
 from studio.web.evidence import evidence_response
 from studio.web.finding import CreatorRequest
-from studio.web.sandbox import game_response
 from studio.web.stale import check_seen, deciding
 
 PAGE_SIZE = 20
-THUMBNAIL = SHOTS[1]
 
 
 def published(slug: str) -> Listing:
@@ -38,25 +35,6 @@ def index(request: HttpRequest) -> HttpResponse:
     listings = listings.order_by("-published_at") if newest else listings.ranked()
     page = Paginator(listings, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "gallery/index.html", {"page": page, "words": words, "newest": newest})
-
-
-@require_safe
-def game(request: HttpRequest, slug: str) -> HttpResponse:
-    listing = published(slug)
-    context = {
-        "listing": listing,
-        "is_own": listing.game.owner_id == request.user.pk,
-        "facts": remix_facts(creator=request.user, game=listing.game) if request.user.is_authenticated else [],
-        "more": Listing.objects.published().ranked().exclude(pk=listing.pk)[:4],
-    }
-    return render(request, "gallery/game.html", context)
-
-
-@require_safe
-@cache_control(no_cache=True)
-def play(request: HttpRequest, slug: str) -> HttpResponse:
-    listing = published(slug)
-    return game_response(Build.objects.only("bundle").get(versions=listing.version_id).bundle, title=listing.title)
 
 
 @require_safe

@@ -25,9 +25,12 @@ from studio.backend.models import Callback, Dispatch
 from studio.batches.ideas import Idea
 from studio.batches.services import Source, start_batch
 from studio.changes.planning import propose_edits
+from studio.gallery.models import Link
 from studio.gallery.publishing import approve, request_publishing
 from studio.jobs.calls import record_call
 from studio.jobs.models import Job, ModelCall, Step
+from studio.players.models import Scoreboard
+from tests.support.players import Child, class_link
 
 # In everything that only the owner and admins may read.
 SECRET = "xyzzy"
@@ -38,6 +41,8 @@ ROUTES = {
         healthz api_home v1:api-root v1:openapi-json v1:openapi-view web:sign_in web:sign_out web:language
         web:set_password
         gallery:index gallery:game gallery:play gallery:thumbnail gallery:start_round gallery:finish_round
+        gallery:preview gallery:join gallery:leave gallery:report gallery:top_ten
+        link:game link:play link:preview link:join link:leave link:report link:top_ten
     """,
     "creators": """
         web:create web:usage web:import web:games web:remix api:keys
@@ -49,6 +54,7 @@ ROUTES = {
         web:step_replay_viewer web:step_evidence gallery:publish gallery:withdraw api:revoke
         changes:conversation changes:plan changes:picture changes:tune changes:preview changes:go_back changes:confirm
         changes:cancel changes:insist changes:history changes:compare
+        gallery:share gallery:revoke gallery:players gallery:results gallery:nicknames gallery:remove_players
         v1:retry_job
         v1:get_job v1:cancel_job v1:list_steps v1:get_step_evidence v1:get_game v1:list_versions v1:get_version
         v1:get_source v1:get_bundle v1:get_verdict v1:get_evidence v1:list_lineage v1:publish v1:get_publication
@@ -137,6 +143,12 @@ def world(transactional_db, creator, admin, make_version, played):
     files, judgement = played
     published = make_version(creator, words=SECRET, design=SECRET)
     approve(submission=request_publishing(version=published, by=creator), by=admin)
+    # One word then finds the gallery's page and the unlisted one.
+    class_link(published, admin)
+    Link.objects.update(slug=published.listing.slug)
+    Scoreboard.objects.create(game=published.game, place="gallery", asks_nickname=True)
+    for path in (published.listing.get_absolute_url(), Link.objects.get().get_absolute_url()):
+        Child(path, SECRET).report(1)
     draft = make_version(creator, base=published, words=SECRET)
     request_publishing(version=draft, by=creator)
     job = Job.objects.create(
@@ -186,11 +198,13 @@ def test_no_route_lets_in_a_stranger_or_another_creator(world, creator, other_cr
         "v1:plan_change": {"baseVersionId": world["version_id"], "words": "faster"},
         "v1:modify": {"planId": world["turn_id"], "confirmed": True},
     }
+    # A report is let in by a player's key, which this test's requests do not carry.
+    keyed = {"gallery:report", "link:report"}
     faults = []
     for name, route in routes:
         audience, methods = AUDIENCE[name], ("GET", "POST", "DELETE")
         # Otherwise a wrong id in this test would pass for a refusal.
-        if insider := insiders.get(audience):
+        if name not in keyed and (insider := insiders.get(audience)):
             answers = (insider.ask(method, insider.path(route, world), bodies.get(name))[0] for method in methods)
             if all(map(is_refusal, answers)):
                 faults.append(f"{name} does not let in: {audience}")

@@ -18,9 +18,11 @@ from studio.jobs.limits import allowance, spending
 from studio.jobs.models import Job
 from studio.jobs.services import rerun_job, retry_job, start_check, start_create
 from studio.jobs.upkeep import recover_jobs
+from studio.players.models import Visit
 from studio.refusals import Refused
 from tests.support.changes import value_plan
 from tests.support.model import refusal
+from tests.support.players import Child, class_link
 from tests.support.publishing import reviewed
 from tests.support.replies import CLEAN, fill_reply, starter_route
 from tests.support.storage import age_the_stamps, assert_same_evidence, stored_files
@@ -50,13 +52,14 @@ def test_only_the_accounts_and_the_audit_log_outlast_a_deleted_game(creator, adm
     game = Game.objects.get()
     propose(creator=creator, base=game.head, words="call it Zebra Party")
     approve(submission=reviewed(version=game.head, by=creator), by=admin)
+    Child(class_link(game.head, admin), "Zebra fan").report(10)
     files, accounts = stored_files(), (spending(), allowance(creator))
-    assert tables_holding("Zebra") >= {"Blob", "Game", "Job", "Listing", "Step", "Turn", "Version"}
+    assert tables_holding("Zebra") >= {"Blob", "Game", "Job", "Link", "Listing", "Player", "Step", "Turn", "Version"}
 
     delete_game(game=game)
     later()
 
-    assert tables_holding("Zebra") == {"AuditEntry"}
+    assert tables_holding("Zebra") == {"AuditEntry"} and not Visit.objects.exists()
     assert files and not any(map(default_storage.exists, files)) and not Blob.objects.exists()
     assert (spending(), allowance(creator)) == accounts
     with pytest.raises(Refused, match="deleted"):

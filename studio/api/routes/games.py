@@ -88,15 +88,20 @@ def publish(request: KeyedRequest, version_id: Id) -> dict[str, object]:
 @router.get("/versions/{version_id}/publish", response={200: PublicationOut, READ_ERRORS: ErrorBody})
 def get_publication(request: KeyedRequest, version_id: Id) -> dict[str, object]:
     """How the request to publish stands."""
-    return publication(request, get_object_or_404(Submission, version=own_version(request, version_id)))
+    return publication(request, asked_for(request, version_id))
 
 
 @router.delete("/versions/{version_id}/publish", response={200: PublicationOut, WRITE_ERRORS: ErrorBody})
 def unpublish(request: KeyedRequest, version_id: Id) -> dict[str, object]:
     """Withdraw the request, or take the version out of the gallery."""
-    submission = get_object_or_404(Submission, version=own_version(request, version_id))
+    submission = asked_for(request, version_id)
     withdraw(submission=submission, by=request.auth)
     return publication(request, submission)
+
+
+def asked_for(request: KeyedRequest, version_id: int) -> Submission:
+    requests = Submission.objects.exclude(status=Submission.Status.UNLISTED)
+    return get_object_or_404(requests, version=own_version(request, version_id))
 
 
 def publication(request: KeyedRequest, submission: Submission) -> dict[str, object]:

@@ -42,7 +42,7 @@ def desk_header(context: template.RequestContext) -> dict[str, Any]:
     return {
         "request": context.request,
         "tabs": TABS,
-        "waiting": Submission.objects.live().filter(status=Submission.Status.WAITING).count(),
+        "waiting": Submission.objects.live().to_decide().exclude(content_review=Submission.Review.PENDING).count(),
         "alerts": Alert.objects.order_by("-pk")[:MOST_ALERTS],
         "paused": controls.paused,
         "cap": controls.daily_cap_dollars if is_at_cap(controls) else None,

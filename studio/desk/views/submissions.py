@@ -12,8 +12,8 @@ from harness.messages import Message, say
 from studio.audit.models import AuditEntry
 from studio.desk.filters import QueueFilter, page_of
 from studio.desk.trail import trail_of
-from studio.gallery import publishing
-from studio.gallery.models import Freeze, Listing, Submission
+from studio.gallery import links, publishing
+from studio.gallery.models import Freeze, Link, Listing, Submission
 from studio.gallery.standing import standing_of
 from studio.games.models import Version
 from studio.jobs.calls import has_model
@@ -29,8 +29,8 @@ from studio.web.wording import as_message
 
 def queue(request: CreatorRequest) -> HttpResponse:
     form = QueueFilter(request.GET)
-    versions = Version.objects.select_related("game__owner", "listing", "build").defer("design", "details")
-    page = page_of(request, form.rows().prefetch_related(Prefetch("version", versions)))
+    versions = Version.objects.select_related("game__owner", "listing", "build", "link", "link_request")
+    page = page_of(request, form.rows().prefetch_related(Prefetch("version", versions.defer("design", "details"))))
     return render(request, "desk/queue.html", {"form": form, "page": page, "freezes": Freeze.objects.order_by("pk")})
 
 
@@ -50,6 +50,7 @@ def version(request: CreatorRequest, version_id: int) -> HttpResponse:
         "obstacle": submission and publishing.obstacle(submission),
         "neighbours": submission and QueueFilter(request.GET).neighbours(submission),
         "listing": Listing.objects.published().filter(game=version.game).select_related("version").first(),
+        "link": Link.of(version.game),
         "report": designed.order_by("-number").values_list("details__report", flat=True).first(),
         "trail": trail,
         "review_calls": ModelCall.objects.filter(job__in=review_job.with_earlier_tries()) if review_job else [],
@@ -71,7 +72,10 @@ def decide(request: CreatorRequest, version_id: int) -> HttpResponse:
             here = reverse("desk:queue", query=request.GET)
             raise Refused("conflict", publishing.GAME_DELETED)
         turning_down = action in ("reject", "take_down")
-        check_seen(request, submission.facts if turning_down else all_facts(submission))
+        if action == "close_link":
+            check_seen(request, Link.of(submission.version.game).facts)
+        else:
+            check_seen(request, submission.facts if turning_down else all_facts(submission))
         match action:
             case "approve":
                 publishing.approve(submission=submission, by=by)
@@ -82,11 +86,17 @@ def decide(request: CreatorRequest, version_id: int) -> HttpResponse:
             case "take_down":
                 publishing.take_down(submission=submission, by=by, reason=reason)
                 done = gettext("“%(title)s” is taken down.")
+            case "open_link":
+                links.approve(submission=submission, by=by)
+                done = gettext("The unlisted link to “%(title)s” is open.")
+            case "close_link":
+                links.turn_down(submission=submission, by=by, reason=reason)
+                done = gettext("“%(title)s” is turned down for its unlisted link.")
             case "review_again":
                 publishing.review_again(submission=submission, by=by)
                 return redirect(here)
             case _:
-                return HttpResponseBadRequest("The action is approve, reject, take_down or review_again.")
+                return HttpResponseBadRequest("There is no such action.")
         messages.success(request, done % {"title": submission.title})
         _, following = QueueFilter(request.GET).neighbours(submission)
         onward = following.get_absolute_url() if following else reverse("desk:queue")
@@ -98,7 +108,8 @@ def all_facts(submission: Submission) -> list[Message]:
     """An approval also rests on the review's findings, and on what became of the game's other versions."""
     result = as_message(Submission.Review(submission.content_review).label)
     review = say("Review #{job}: {result}.", job=submission.review_job_id or 0, result=result)
-    return [*submission.facts, review, *standing_of(submission.version.game).facts]
+    game = submission.version.game
+    return [*submission.facts, review, *standing_of(game).facts, *Link.of(game).facts]
 
 
 @require_POST

@@ -1,8 +1,13 @@
+from urllib.parse import urlsplit
+
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
 
+from studio.gallery.models import Link
+from studio.gallery.pictures import qr_code
 from studio.gallery.standing import standing_of, standings
+from studio.games.models import Game
 
 register = template.Library()
 register.filter(standings)
@@ -36,6 +41,27 @@ def tone(state: str) -> str:
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
+
+
+@register.filter
+def link_of(game: Game) -> Link:
+    return Link.of(game)
+
+
+@register.filter
+def score(number: float | None) -> str:
+    return "–" if number is None else f"{round(number, 2):.15g}"
+
+
+@register.inclusion_tag("gallery/_address.html")
+def address(request: HttpRequest, path: str) -> dict[str, object]:
+    """A public page's address, to copy or to scan."""
+    url = absolute(request, path)
+    return {
+        "url": url,
+        "qr_code": qr_code(url),
+        "is_local": urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"),
+    }
 
 
 @register.simple_tag

@@ -63,6 +63,7 @@ def test_an_admin_cannot_lock_themselves_out(client, admin):
 
 def test_the_switches_take_effect_and_each_change_is_logged(client, creator):
     data = {"paused": "on", "daily_cap_dollars": "2.5", "retention_days": "", "auto_approve": "on"}
+    data["allows_links"] = "on"
 
     assert "The studio is paused" in client.post(reverse("desk:settings"), data, follow=True).text
 
