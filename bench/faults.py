@@ -21,7 +21,7 @@ from harness.project.files import RULES_FILE, Files, read_project
 from harness.project.syntax import line_of, parse, text_of, walk
 from harness.project.validate import InvalidGame
 
-NOT_LOGIC = ("core.js", "assets.js", "render.js")
+NOT_LOGIC = ("core.js", "assets.js", "render.js", "kit.js")
 GATES, RULES, MISSED, UNSEEN = "gates", "rules", "missed", "view unchanged"
 # Rules that always break, with a hash of every view that they saw as what was seen.
 TRACING_RULES = """

@@ -8,7 +8,7 @@ from generation.rules.file import without_rules
 from generation.runner.context import Context
 from generation.runner.graph import END, Graph, Move, Node, run
 from generation.runner.outcome import Outcome, Reason
-from generation.starters.examples import kit
+from generation.starters.kit import kit
 from generation.state import Failure, LoopState
 from generation.steps.attempts import begin_attempt, take_reply
 from generation.steps.loop import fail, gave_up_outcome, loop_nodes, written_note

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from generation.prompts import fenced
 from generation.replies.scripts import string_literals
+from generation.starters.kit import without_kit
 from harness.project.files import SPEC_FILE, Files, checksum
 
 LONGEST_SHOWN_URL = 1500
@@ -31,6 +32,8 @@ def restore_urls(text: str, shown: Files) -> str:
 
 
 def show_files(files: Files) -> str:
+    """The kit is left out: the prompts have its reference instead."""
     return "\n\n".join(
-        f"### {name}\n" + fenced(hide_urls(text), "json" if name == SPEC_FILE else "js") for name, text in files.items()
+        f"### {name}\n" + fenced(hide_urls(text), "json" if name == SPEC_FILE else "js")
+        for name, text in without_kit(files).items()
     )

@@ -5,6 +5,7 @@ import io
 import re
 from urllib.parse import unquote_to_bytes
 
+from generation.starters.kit import without_kit
 from harness.messages import ExplainedError, say
 from harness.project.files import BOT_FILE, SPEC_FILE, Files
 from harness.project.literals import read_string
@@ -25,7 +26,7 @@ def game_contents(files: Files, bundle: str) -> tuple[list[str], list[bytes]]:
     """
     strings = [
         read_string(node)
-        for name, source in files.items()
+        for name, source in without_kit(files).items()
         if name not in (SPEC_FILE, BOT_FILE)
         for node in walk(parse(source).root_node)
         if node.is_named and node.type in ("string", "template_string")

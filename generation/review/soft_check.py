@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import emoji
 from tree_sitter import Node
 
-from generation.starters.examples import without_kit
+from generation.starters.kit import without_kit
 from harness.project.files import BOT_FILE, RULES_FILE, SPEC_FILE, Files
 from harness.project.syntax import line_of, parse, text_of, walk
 

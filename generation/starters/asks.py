@@ -42,7 +42,7 @@ def is_followed(word: Word, filled: Fill) -> bool:
     pictures = split_emoji(config.model_dump_json(exclude={"title", "tagline", "score_label"}))
     things = split_emoji(word.meanings.get("thing", ""))
     chosen = dict.fromkeys(("name", "action", "loose"), filled.starter.id)
-    chosen |= {"theme": config.theme, "difficulty": config.difficulty}
+    chosen |= {"theme": config.theme, "look": config.look, "difficulty": config.difficulty}
     return any(thing in pictures or face(thing) in pictures for thing in things) or bool(
         chosen.items() & word.meanings.items()
     )

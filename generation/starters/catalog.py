@@ -42,7 +42,9 @@ STARTERS = {
             "catcher",
             say("catching game"),
             say("Slide left and right to catch good things that fall, and avoid bad ones."),
-            configs.CatcherConfig(title="Fish Shower", tagline="It is raining lunch, and one cat is ready.", item="🐟"),
+            configs.CatcherConfig(
+                title="Fish Shower", tagline="It is raining lunch, and one cat is ready.", item="🐟", look="paper"
+            ),
         ),
         Starter(
             "clicker",
@@ -56,55 +58,66 @@ STARTERS = {
             "dodge",
             say("dodging game"),
             say("Slide left and right to slip through waves of falling hazards."),
-            configs.DodgeConfig(title="Comet Storm", tagline="There is always a way through.", theme="space"),
+            configs.DodgeConfig(
+                title="Comet Storm", tagline="There is always a way through.", theme="space", look="neon"
+            ),
         ),
         Starter(
             "runner",
             say("running and jumping game"),
             say("Run along the ground and tap to jump over obstacles; hold to jump higher."),
-            configs.RunnerConfig(title="Dino Dash", tagline="Short arms, long legs, no brakes.", theme="desert"),
+            configs.RunnerConfig(
+                title="Dino Dash", tagline="Short arms, long legs, no brakes.", theme="desert", look="pixel"
+            ),
         ),
         Starter(
             "match",
             say("memory game"),
             say("Remember face-down cards and turn them over in pairs, on three growing boards."),
             configs.MatchConfig(
-                title="Fruit Pairs", tagline="Three boards, each bigger than the last.", theme="forest"
+                title="Fruit Pairs",
+                tagline="Three boards, each bigger than the last.",
+                theme="forest",
+                look="chalkboard",
             ),
         ),
         Starter(
             "flappy",
             say("flying game"),
             say("Tap to fly or swim upwards against gravity, through the gaps between pillars."),
-            configs.FlappyConfig(title="First Flight", tagline="Small wings in a big city.", theme="city"),
+            configs.FlappyConfig(
+                title="First Flight", tagline="Small wings in a big city.", theme="city", look="comic"
+            ),
         ),
         Starter(
             "breakout",
             say("brick-breaking game"),
             say("Slide a paddle to keep a ball up and smash a wall of bricks."),
             configs.BreakoutConfig(
-                title="Panda Bounce", tagline="Bring the wall down before the fireworks.", theme="festival"
+                title="Panda Bounce", tagline="Bring the wall down before the fireworks.", theme="festival", look="ink"
             ),
         ),
         Starter(
             "shooter",
             say("shooting game"),
             say("Stand still, aim and fire at attackers who close in from above."),
-            configs.ShooterConfig(title="Last Outpost", tagline="They come in waves. You stay.", theme="space"),
+            configs.ShooterConfig(
+                title="Last Outpost", tagline="They come in waves. You stay.", theme="space", look="pixel"
+            ),
         ),
         Starter(
             "slingshot",
             say("slingshot game"),
             say("Pull back and let go to throw something in an arc at a target."),
             configs.SlingshotConfig(
-                title="Trick Shot", tagline="Aim for the balloon; gravity does the rest.", theme="snow"
+                title="Trick Shot", tagline="Aim for the balloon; gravity does the rest.", theme="snow", look="paper"
             ),
         ),
         Starter(
             "snake",
             say("snake game"),
             say("Steer a growing body around a grid to eat, without hitting the walls or yourself."),
-            configs.SnakeConfig(title="Hungry Snake", tagline="Just one more apple.", theme="meadow"),
+            configs.SnakeConfig(title="Hungry Snake", tagline="Just one more apple.", theme="meadow", look="candy"),
         ),
     )
 }

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 import emoji
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
-from generation.starters.themes import ThemeName
+from generation.starters.themes import Look, ThemeName
 from harness.verdict import Record
 
 Language = Literal["en", "zh"]
@@ -52,6 +52,7 @@ class StarterConfig(Record):
     tagline: Line = Field("", max_length=MAX_TAGLINE, description="One sentence of story under the title.")
     language: Language = Field("en", description="The language of the idea, and so of every text in the game.")
     theme: ThemeName = "meadow"
+    look: Look = Field("candy", description="The style of the screens, the type and the backdrop.")
     difficulty: Difficulty = "normal"
     score_label: Line = Field("", max_length=MAX_LABEL, description="What the score counts; empty for 'Score'.")
 

@@ -6,6 +6,7 @@ from functools import cache
 from generation.replies.listing import show_files
 from generation.rules.file import without_rules
 from generation.starters import STARTERS
+from generation.starters.kit import kit, without_kit
 from generation.starters.source import read_scripts
 from harness.project.files import BOT_FILE, SPEC_FILE, Files
 from harness.project.spec import PlaySpec, parse_spec
@@ -18,20 +19,10 @@ POLICY_EXAMPLES = {
 
 
 def policy_example(name: str) -> Files:
-    return read_scripts(name) | {"draw.js": read_scripts("kit")["draw.js"]}
+    return read_scripts(name) | kit()
 
 
 EXAMPLES = {starter.id: str(starter.description) for starter in STARTERS.values()} | POLICY_EXAMPLES
-
-
-@cache
-def kit() -> Files:
-    """Ready-made files for the round, the screens and drawing. A generated game gets those that it imports."""
-    return read_scripts("kit")
-
-
-def without_kit(files: Files) -> Files:
-    return {name: text for name, text in files.items() if kit().get(name) != text}
 
 
 @cache

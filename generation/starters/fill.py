@@ -53,6 +53,7 @@ def fill(idea: str, starter_id: str | None = None) -> Fill:
     settings: dict[str, Any] = {
         "language": "zh" if chinese else "en",
         "theme": theme,
+        "look": first(words, "look") or (starter.sample.look if theme == starter.sample.theme else THEMES[theme].look),
         "difficulty": first(words, "difficulty") or "normal",
         **choose_texts(idea, starter, cast, fits=fits, chinese=chinese),
         **art,

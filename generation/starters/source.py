@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from generation.starters.config import Difficulty, StarterConfig
+from generation.starters.kit import kit
 from generation.starters.themes import THEMES
 from harness.project.files import RULES_FILE, Files
 
@@ -54,4 +55,4 @@ def make_project(folder: str, config: StarterConfig) -> Files:
         "t": lambda english, chinese: chinese if config.language == "zh" else english,
     }
     filled = {name: TEMPLATES.get_template(f"{folder}/{name}.jinja").render(values) for name in FILLED_FILES}
-    return filled | read_scripts(folder) | read_scripts("kit")
+    return filled | read_scripts(folder) | kit()

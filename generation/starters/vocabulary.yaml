@@ -106,6 +106,15 @@ difficulties:
   easy: easy slow gentle relax kid toddler 简单 轻松 慢 儿童 休闲
   hard: hard difficult fast hardcore frantic 困难 很难 高难度 快速 极速 很快
 
+looks:
+  paper: papercut paper_cut cut_paper paper_style paper_look origami collage 剪纸 纸艺 折纸 手账
+  neon: neon cyberpunk synthwave 霓虹 赛博
+  pixel: pixel retro 8_bit 像素风 像素 复古
+  candy: cute kawaii pastel candy_style candy_look 可爱 糖果色 糖果风
+  ink: ink watercolor watercolour calligraphy 水墨 国风 古风 中国风
+  chalkboard: chalk chalkboard blackboard 黑板 粉笔
+  comic: comic cartoon manga pop_art 漫画 卡通
+
 # Words that choose a theme, then who lives there: a hero, a prize, a hazard and more.
 themes:
   meadow: [meadow field farm garden park grass orchard 草地 草原 农场 花园 公园 果园 田野, 🐰🍓🪨🐝🦋🌻🐞🐑🐥🍎]

@@ -72,6 +72,7 @@ def entries() -> Iterator[tuple[str, str, str]]:
     for starter, cues in known["starters"].items():
         yield from ((kind, starter, cues[kind]) for kind in ("name", "action", "loose", "hint"))
     yield from (("theme", theme, words) for theme, (words, _) in known["themes"].items())
+    yield from (("look", look, words) for look, words in known["looks"].items())
     sections = {"others": "other", "parts": "part", "difficulties": "difficulty", "groups": "thing", "things": "thing"}
     for section, kind in sections.items():
         yield from ((kind, value, words) for value, words in known[section].items())

@@ -4,7 +4,7 @@ from generation.replies.extract import extract_files
 from generation.replies.gatespec import read_gatespec
 from generation.replies.listing import PLACEHOLDER, restore_urls
 from generation.replies.scripts import imported_files, reachable
-from generation.starters.examples import kit
+from generation.starters.kit import KIT_FILE, kit, without_kit
 from generation.state import Attempt, Failure, LoopState
 from generation.steps.required_checks import has_required_checks, weakenings, with_required_checks
 from harness.messages import Message, say
@@ -25,6 +25,10 @@ def begin_attempt(state: LoopState, files: Files) -> Attempt:
 def take_reply(state: LoopState, reply: str) -> Attempt:
     """Begin an attempt. A file that is refused keeps its old text, and the next repair is told why."""
     found = extract_files(reply, state.files)
+    if KIT_FILE not in without_kit(state.files):
+        # A model that never saw the kit can only have made it up.
+        found.files.pop(KIT_FILE, None)
+        found.incomplete.pop(KIT_FILE, None)
     written = {name: restore_urls(text, state.files) for name, text in found.files.items()}
     incomplete = found.incomplete | {
         name: "it has a data:placeholder that it was not given" for name in written if PLACEHOLDER.search(written[name])
@@ -69,7 +73,7 @@ def mend_spec(state: LoopState, text: str) -> str:
 
 
 def assemble(state: LoopState, written: Files) -> Files:
-    """Add the kit's files that the game imports, and leave out new files that nothing imports."""
+    """Add the kit if the game imports it, and leave out new files that nothing imports."""
     files = state.files | written
     files |= {name: text for name, text in kit().items() if name not in files}
     used = reachable(files, [*REQUIRED_FILES, BOT_FILE, *state.files])

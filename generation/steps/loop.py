@@ -14,7 +14,6 @@ from generation.runner.graph import Move, Node
 from generation.runner.outcome import Outcome, Reason
 from generation.runner.progress import GateJudged, RuleJudged, ShotTaken
 from generation.runner.store import BUNDLE
-from generation.starters.examples import kit
 from generation.state import Attempt, Failure, Judged, LoopState
 from generation.steps import rules
 from generation.steps.attempts import take_reply
@@ -198,7 +197,6 @@ def repair(state: LoopState, context: Context, advise: Advise) -> Move:
         "fix",
         brief=state.brief,
         files=show_files(without_rules(state.files)),
-        kit=[name for name, text in state.files.items() if kit().get(name) == text],
         writable=state.writable,
         attempts=[
             attempt for attempt in state.attempts if attempt.failure or attempt.changed not in ([], [RULES_FILE])

@@ -4,7 +4,7 @@ from generation.prompts import quoted, render
 from generation.replies.listing import show_files
 from generation.runner.context import Context
 from generation.runner.graph import Move
-from generation.starters.examples import example, example_bots, kit
+from generation.starters.examples import example, example_bots
 from generation.state import CreationState
 from generation.steps import loop
 from generation.steps.attempts import begin_attempt, take_reply
@@ -20,7 +20,6 @@ def write_code(state: CreationState, context: Context) -> Move:
     state.files = {SPEC_FILE: design.spec.to_json()}
     prompt = render(
         "code",
-        kit=show_files(kit()),
         bots=example_bots(besides=design.starter) if isinstance(design.spec.driver, Policy) else "",
         example=show_files(example(design.starter)),
         brief=state.brief,

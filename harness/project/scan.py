@@ -136,6 +136,15 @@ def taken_from(node: Node) -> list[str]:
     return []
 
 
+def needed_from(node: Node) -> list[str]:
+    """What is taken from this expression, apart from names that are destructured with a default."""
+    pattern = _assigned_to(_holder(node))
+    optional = {
+        _key(part) for part in (pattern.children if pattern else []) if part.type == "object_assignment_pattern"
+    }
+    return [name for name in taken_from(node) if name not in optional]
+
+
 def banned_uses(nodes: list[Node]) -> Iterator[tuple[Node, str]]:
     """Each node of a file, in source order, at which a key of ADVICE is used as code."""
     declared = cache(lambda scope: set(_declared_in(scope)))

@@ -2,7 +2,9 @@
 
 import tempfile
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -74,20 +76,40 @@ def _import_problem(files: Files, name: str, statement: Node, source: Node, has_
     return None
 
 
-def _missing_exports(files: Files, name: str, statement: Node, nodes: list[Node]) -> Iterator[Message]:
+class Findings(NamedTuple):
+    """What a walk over all of a script shows."""
+
+    exported: set[str] | None  # None if it does not parse.
+    banned: list[tuple[int, str]]  # Line and name.
+    taken: list[tuple[str, int, str]]  # Module, line and name of each `const { NAME } = module`.
+
+
+# The kit is most of a project, and the same in all.
+@lru_cache(maxsize=32)
+def _findings(source: str) -> Findings:
+    root = parse(source).root_node
+    if root.has_error:
+        return Findings(None, [], [])
+    nodes = list(walk(root))
+    values = (node.child_by_field_name("value") for node in nodes if node.type == "variable_declarator")
+    uses = [use for use in values if use and use.type == "identifier"]
+    return Findings(
+        scan.exported_names(source),
+        [(line_of(node), banned) for node, banned in scan.banned_uses(nodes)],
+        [(text_of(use), line_of(use), taken) for use in uses for taken in scan.needed_from(use)],
+    )
+
+
+def _missing_exports(files: Files, name: str, statement: Node) -> Iterator[Message]:
     """esbuild overlooks a missing name that is imported and never used, or taken by `const { NAME } = module`."""
     target, parts = text_of(statement.child_by_field_name("source"))[3:-1], list(walk(statement))
-    wanted = [(part, text_of(part.children[0])) for part in parts if part.type == "import_specifier"]
-    for alias in (text_of(part.children[-1]) for part in parts if part.type == "namespace_import"):
-        values = (node.child_by_field_name("value") for node in nodes if node.type == "variable_declarator")
-        wanted += [(use, taken) for use in values if use and text_of(use) == alias for taken in scan.taken_from(use)]
-    if not wanted or parse(files[target]).root_node.has_error:
-        return
-    exported = scan.exported_names(files[target])
-    for node, taken in wanted:
-        if not exported & {taken, "*"}:
-            problem = say("{file} does not export {name}.", file=target, name=taken)
-            yield problem_at(files, name, line_of(node), problem)
+    wanted = [(line_of(part), text_of(part.children[0])) for part in parts if part.type == "import_specifier"]
+    aliases = [text_of(part.children[-1]) for part in parts if part.type == "namespace_import"]
+    wanted += [(line, taken) for module, line, taken in _findings(files[name]).taken if module in aliases]
+    exported = _findings(files[target]).exported
+    for line, taken in wanted:
+        if exported is not None and not exported & {taken, "*"}:
+            yield problem_at(files, name, line, say("{file} does not export {name}.", file=target, name=taken))
 
 
 def _repeated_rules(files: Files, root: Node) -> Iterator[Message]:
@@ -103,20 +125,19 @@ def _repeated_rules(files: Files, root: Node) -> Iterator[Message]:
 
 def _script_problems(files: Files, name: str, has_policy: bool) -> Iterator[Message]:
     root = parse(files[name]).root_node
-    nodes = list(walk(root))
     if root.has_error:
-        yield from _syntax_problems(files, name, nodes)
+        yield from _syntax_problems(files, name, list(walk(root)))
         return
     for statement in root.children:
         source = statement.child_by_field_name("source")
         if source and (problem := _import_problem(files, name, statement, source, has_policy)):
             yield problem_at(files, name, line_of(statement), problem)
         elif source:
-            yield from _missing_exports(files, name, statement, nodes)
+            yield from _missing_exports(files, name, statement)
     if name == RULES_FILE:
         yield from _repeated_rules(files, root)
-    for node, banned in scan.banned_uses(nodes):
-        yield problem_at(files, name, line_of(node), scan.describe(banned))
+    for line, banned in _findings(files[name]).banned:
+        yield problem_at(files, name, line, scan.describe(banned))
 
 
 def validate(files: Files) -> PlaySpec:

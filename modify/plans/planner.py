@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 from generation.llm import ModelError, Models
 from generation.prompts import Prompt, render
 from generation.replies.listing import show_files
+from generation.starters.kit import without_kit
 from harness.messages import say
 from harness.project.files import BOT_FILE, SPEC_FILE, Files
 from harness.verdict import Record
@@ -117,7 +118,7 @@ def plan_prompt(words: str, files: Files, earlier: Sequence[EarlierTurn], asset_
     return render(
         "plan",
         source=source if len(source) <= MAX_SOURCE_CHARS else source[:MAX_SOURCE_CHARS] + "\n```\n(cut short)",
-        file_names=list(files),
+        file_names=list(without_kit(files)),
         pictures=[id for id in read_assets(files) if id != "BASE_URL"],
         asset_origins=list(asset_origins),
         earlier=[recall(turn) for turn in earlier[-MAX_EARLIER_TURNS:]],

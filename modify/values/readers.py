@@ -103,6 +103,7 @@ def follow(node: Node, path: Path) -> Iterator[Path]:
         path += (text_of(members(node)[-1]),)
     pattern = node.parent.child_by_field_name("name") if node.parent else None
     taken = members(pattern) if pattern and pattern.type == "object_pattern" else []
+    taken = [members(name)[0] if name.type == "object_assignment_pattern" else name for name in taken]
     if taken and all(name.type == "shorthand_property_identifier_pattern" for name in taken):
         yield from ((*path, text_of(name)) for name in taken)
     else:

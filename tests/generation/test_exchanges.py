@@ -7,10 +7,12 @@ from studio.jobs.running import run_job
 from studio.jobs.services import Terms, start_create
 from tests.support.exchanges import EXCHANGES, keep, load
 from tests.support.replies import code_route
+from tests.support.starters import with_stored_kit
 
 
 def replay(create, folder):
     about, script = load(folder)
+    script["code"] = [with_stored_kit(reply) for reply in script["code"]]
 
     run = create(script, idea=about["idea"])
 

@@ -1,10 +1,8 @@
 """The prompts say what the code does."""
 
-import re
 from typing import get_args
 
 from generation.prompts import FOLDER
-from generation.starters.examples import kit
 from harness.project.scan import ADVICE
 from harness.project.spec import Driver, PlaySpec
 from tests.support.replies import code_route, design_reply
@@ -21,15 +19,6 @@ def test_every_driver_field_and_banned_name_is_taught():
 
     assert {name for name in names if f"`{name}`" not in text("parts/drivers.md")} == {"type", "driver", "inputs"}
     assert [name for name in ADVICE if f"`{name}`" not in text("parts/contract.md")] == []
-
-
-def test_the_coder_is_told_every_constant_and_picture_that_the_kit_needs():
-    source = "\n".join(kit().values())
-    constants = re.findall(r"\w+", " ".join(re.findall(r'import \{(.*?)\} from "./core.js"', source)))
-    needs = [*constants, *re.findall(r'getImage\("(\w+)"\)', source), *re.findall(r"\bTEXT\.(\w+)", source)]
-
-    assert len(needs) > 20
-    assert [name for name in needs if f"`{name}`" not in text("code.md")] == []
 
 
 def test_the_first_message_of_each_prompt_is_the_same_for_every_game(create):

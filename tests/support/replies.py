@@ -5,7 +5,7 @@ import json
 from generation.replies.listing import show_files
 from generation.rules.file import without_rules
 from generation.starters import STARTERS
-from generation.starters.examples import without_kit
+from generation.starters.kit import without_kit
 
 # The shortest round that a starter has, as the files that a model would write.
 GAME = without_rules(

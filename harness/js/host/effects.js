@@ -1,5 +1,6 @@
 // What ctx.getEngine() gives: sound, particles and shake. None of it changes the game's state.
 import * as engine from 'littlejsengine';
+import { Ease } from 'littlejsengine';
 
 const SOUNDS = new Map(Object.entries({
   tap: [0.5, 0.05, 520, 0, 0.01, 0.06, 1],
@@ -15,6 +16,10 @@ const MAX_SOUNDS_A_FRAME = 4;
 const MAX_PARTICLES_A_BURST = 80;
 const MAX_BURSTS_AT_ONCE = 30;
 const MAX_SHAKE = 40;
+const CURVES = new Map(Object.entries({
+  linear: Ease.LINEAR, smooth: Ease.IN_OUT(Ease.SINE), out: Ease.OUT(Ease.POWER(3)),
+  back: Ease.OUT(Ease.BACK), bounce: Ease.OUT(Ease.BOUNCE), elastic: Ease.OUT(Ease.ELASTIC),
+}));
 
 const bounded = (value, limit, fallback) => (Number.isFinite(value) ? engine.clamp(value, 0, limit) : fallback);
 
@@ -60,6 +65,7 @@ export function createEffects(g, called, isMuted) {
   return {
     api: {
       audio: { play: reported('audio.play', (sound) => sounds++ < MAX_SOUNDS_A_FRAME && playSound(sound)) },
+      ease: (name, share) => (CURVES.get(name) ?? CURVES.get('smooth'))(share),
       particles: { burst: reported('particles.burst', (options) => burst(g, options ?? {})) },
       camera: { shake: reported('camera.shake', (pixels) => (shake = Math.max(shake, bounded(pixels, MAX_SHAKE, 6)))) },
     },

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from generation.replies.extract import extract_files
 from generation.replies.listing import show_files
-from generation.starters.examples import EXAMPLES, example, kit
+from generation.starters.examples import EXAMPLES, example
+from generation.starters.kit import kit
 
 CORE = "export const SPEED = 240; // Speed [60..600]\n"
 LOGIC = 'import { SPEED } from "./core.js";\nexport default function createGame(ctx) {\n  return { SPEED };\n}\n'
@@ -162,7 +163,7 @@ def test_types_are_cut_out_and_every_other_byte_stays(typed, plain):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_example_comes_back_as_it_was_shown(name):
-    files = example(name) | kit()
+    files = example(name) | {"library.js": kit()["kit.js"]}
 
     assert extract_files(show_files(files), {}).files == files
 

@@ -22,6 +22,7 @@ OTHER_VALUES = {
     "score_label": "Gold",
     "language": "zh",
     "theme": "ocean",
+    "look": "neon",
     "difficulty": "hard",
     "round_seconds": 19,
     "target": 7,
@@ -29,7 +30,7 @@ OTHER_VALUES = {
     "faces": ["🐶", "🐱", "🐼", "🦊"],
 }
 # These reach the stage through the kit alone, so one starter stands for all.
-KIT_FIELDS = {"title", "tagline", "score_label", "language", "theme"}
+KIT_FIELDS = {"title", "tagline", "score_label", "language", "theme", "look"}
 
 
 def constants(source):

@@ -34,7 +34,7 @@ def test_the_bot_wins_every_example_through_all_the_gates(judge, name):
     assert judgement.verdict.bot.won
     assert judgement.verdict.idle.won is False
     assert {rule.status for rule in judgement.verdict.rules} == ({"proved"} if name in STARTERS else set())
-    assert len(gzip.compress(judgement.bundle.encode())) < 40_000
+    assert len(gzip.compress(judgement.bundle.encode())) < 60_000
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -4,7 +4,8 @@ import pytest
 
 from generation.replies.listing import show_files
 from generation.review.soft_check import soft_check
-from generation.starters.examples import example, kit
+from generation.starters.examples import example
+from generation.starters.kit import kit
 from generation.state import LoopState
 from generation.steps.attempts import take_reply
 from tests.support.replies import GAME, SPEC, files_reply
@@ -43,17 +44,14 @@ def test_only_writable_files_change_and_a_repeated_file_keeps_its_bytes():
     assert attempt.refusals == ["core.js was not used: only game-logic.js, render.js may change."]
 
 
-def test_a_new_game_gets_the_kit_files_that_it_imports_and_loses_files_that_nothing_does():
+def test_a_new_game_gets_the_real_kit_if_it_imports_it_and_loses_files_that_nothing_does():
     state = LoopState(files={"play-spec.json": GAME["play-spec.json"]})
-    plain = GAME | {"render.js": 'import { box } from "./draw.js";\nexport const render = box;\n'}
+    extras = {"page.js": "export const page = window;", "main.js": "start();", "kit.js": "export const box = 1;"}
 
-    extras = {"page.js": "export const page = window;", "main.js": "start();", "round.js": "// As in the kit."}
-
-    attempt = take_reply(state, files_reply(plain | extras))
+    attempt = take_reply(state, files_reply(GAME | extras))
 
     assert attempt.failure is None
-    assert set(state.files) == {*GAME, "draw.js", "round.js"}
-    assert state.files["round.js"] == kit()["round.js"]
+    assert state.files == GAME | kit()
 
 
 def test_a_mended_spec_is_taken_with_the_required_checks_added_again():

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from generation.starters.examples import kit
+from generation.starters.kit import kit
 from harness.project.files import read_project, write_project
 from harness.verdict import SHOTS
 from studio.cli import main

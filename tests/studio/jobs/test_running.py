@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from generation.runner.outcome import Outcome
 from generation.runner.progress import ShotTaken, StepStarted
-from generation.starters.examples import kit
+from generation.starters.kit import kit
 from generation.state import Request
 from harness.messages import say
 from studio.accounts.models import User

@@ -29,7 +29,7 @@ def test_an_edit_outlives_a_refusal_a_lost_connection_and_a_sign_in_and_is_mende
     page.get_by_role("tab", name="render.js").click()
     render = page.get_by_label("render.js")
     edited = 'import { trip } from "./trip.js";\n' + render.input_value().replace(
-        "  drawScenery(", "  trip(round);\n  drawScenery("
+        "  drawBackdrop(", "  trip(round);\n  drawBackdrop("
     )
     render.fill(edited)
 

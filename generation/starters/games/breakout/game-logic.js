@@ -19,11 +19,11 @@ import {
   TRAIL_LENGTH,
   WALL_MARGIN,
 } from "./core.js";
+import { between, clamp, createRound, point, steer, tapped } from "./kit.js";
 import { render } from "./render.js";
-import { between, clamp, createRound, point, steer, tapped } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
+  const round = createRound(ctx, { limitMs: ROUND_MS, minScore: 1, combo: true });
   const { audio, camera } = ctx.getEngine();
   const radius = BALL_SIZE / 2 - 3;
   const brickWidth = (ctx.width - 2 * WALL_MARGIN) / COLUMNS;
@@ -129,7 +129,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView: () => ({
       ...round.view(),

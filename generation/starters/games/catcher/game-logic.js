@@ -15,11 +15,11 @@ import {
   ITEM_SIZE,
   ROUND_MS,
 } from "./core.js";
+import { between, createRound, point, steer } from "./kit.js";
 import { render } from "./render.js";
-import { between, createRound, point, steer } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
+  const round = createRound(ctx, { limitMs: ROUND_MS, minScore: 1, combo: true });
   const catchY = HERO_Y - HERO_SIZE / 2;
   let state;
 
@@ -69,7 +69,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView: () => ({
       ...round.view(),

@@ -11,8 +11,8 @@ import {
   TARGET,
   TARGET_SIZE,
 } from "./core.js";
+import { between, clamp, createRound, distance, point } from "./kit.js";
 import { render } from "./render.js";
-import { between, clamp, createRound, distance, point } from "./round.js";
 
 export default function createGame(ctx) {
   const round = createRound(ctx, { limitMs: ROUND_MS, goal: TARGET });
@@ -68,7 +68,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView: () => ({
       ...round.view(),

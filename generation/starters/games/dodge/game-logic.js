@@ -13,11 +13,11 @@ import {
   ROUND_MS,
   WAVE_SECONDS,
 } from "./core.js";
+import { between, createRound, distance, point, steer } from "./kit.js";
 import { render } from "./render.js";
-import { between, createRound, distance, point, steer } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
+  const round = createRound(ctx, { limitMs: ROUND_MS, minScore: 1, combo: true });
   const laneWidth = ctx.width / LANES;
   const reach = (HERO_SIZE + HAZARD_SIZE) * HIT_REACH;
   let state;
@@ -77,7 +77,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView: () => ({
       ...round.view(),

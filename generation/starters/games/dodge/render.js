@@ -1,10 +1,8 @@
 import { ACCENT_COLOR, DANGER_COLOR, GROUND_Y, HAZARD_SIZE, HERO_SIZE } from "./core.js";
-import { box, circle, ring, sprite } from "./draw.js";
-import { drawScenery } from "./scenery.js";
-import { drawScreens, pulse } from "./screens.js";
+import { box, circle, drawBackdrop, ring, sprite, squash } from "./kit.js";
 
 export function render(g, ctx, round, { hero, waves }) {
-  drawScenery(g, ctx);
+  drawBackdrop(g, ctx);
   for (const { hazards, bonus } of waves) {
     for (const { x, y } of hazards) {
       for (const side of [-1, 0, 1]) box(g, x + side * 18, y - HAZARD_SIZE * 0.85, 4, side ? 30 : 48, 2, "#ffffff50");
@@ -26,7 +24,6 @@ export function render(g, ctx, round, { hero, waves }) {
     hero.y + 3 * Math.sin(ctx.time() / 160),
     HERO_SIZE,
     hero.lean * 2,
-    0.15 * pulse(ctx, round.scoredAt),
+    squash(ctx, round.scoredAt),
   );
-  drawScreens(g, ctx, round, ["hero", "item", "hazard"]);
 }

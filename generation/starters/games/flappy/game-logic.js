@@ -15,11 +15,11 @@ import {
   PIPE_WIDTH,
   ROUND_MS,
 } from "./core.js";
+import { between, clamp, createRound, distance, point, tapped } from "./kit.js";
 import { render } from "./render.js";
-import { between, clamp, createRound, distance, point, tapped } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
+  const round = createRound(ctx, { limitMs: ROUND_MS, minScore: 1, combo: true });
   const radius = HERO_SIZE * HIT_REACH;
   const reach = PIPE_WIDTH / 2 + radius;
   const flapHeight = FLAP_SPEED ** 2 / (2 * GRAVITY);
@@ -90,7 +90,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView() {
       // Flapping a little below the middle of the gap centres the whole hop in it.

@@ -1,7 +1,5 @@
 import { ACCENT_COLOR, FLAP_SPEED, GROUND_Y, HERO_SIZE, PIPE_COLOR, PIPE_WIDTH } from "./core.js";
-import { box, circle, sprite } from "./draw.js";
-import { drawScenery } from "./scenery.js";
-import { drawScreens } from "./screens.js";
+import { box, circle, drawBackdrop, sprite } from "./kit.js";
 
 /** A pillar that stands on `base` and has its cap at `tip`. */
 function drawPillar(g, x, base, tip) {
@@ -17,7 +15,7 @@ function drawPillar(g, x, base, tip) {
 }
 
 export function render(g, ctx, round, { hero, pipes, scroll }) {
-  drawScenery(g, ctx, scroll);
+  drawBackdrop(g, ctx, scroll);
   for (const { x, y, gap, bonus, hit } of pipes) {
     g.globalAlpha = hit ? 0.45 : 1;
     drawPillar(g, x, 0, y - gap / 2);
@@ -29,5 +27,4 @@ export function render(g, ctx, round, { hero, pipes, scroll }) {
     sprite(g, ctx.getImage("item"), x, y, 48, 0.3 * Math.sin(x / 30));
   }
   sprite(g, ctx.getImage("hero"), hero.x, hero.y, HERO_SIZE, Math.min(1, (0.4 * hero.vy) / FLAP_SPEED));
-  drawScreens(g, ctx, round, ["hero", "item"]);
 }

@@ -11,8 +11,8 @@ import {
   ROUND_MS,
   TABLE,
 } from "./core.js";
+import { clamp, createRound, point } from "./kit.js";
 import { render } from "./render.js";
-import { clamp, createRound, point } from "./round.js";
 
 const FACES = Object.keys(IMAGE_FILES).filter((key) => key.startsWith("face"));
 
@@ -83,7 +83,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView: () => ({
       ...round.view(),

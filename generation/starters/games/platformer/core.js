@@ -1,3 +1,4 @@
+export const LOOK = "pixel"; // Look [paper|neon|pixel|candy|ink|chalkboard|comic]
 export const ROUND_MS = 40000; // Round length in ms [20000..90000]
 export const RUN_SPEED = 260; // Running speed [240..320]
 export const JUMP_SPEED = 900; // Jump strength [880..1100]

@@ -19,11 +19,11 @@ import {
   STACK_CHANCE,
   STACK_STEP,
 } from "./core.js";
+import { between, createRound, distance, point, tapped } from "./kit.js";
 import { render } from "./render.js";
-import { between, createRound, distance, point, tapped } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
+  const round = createRound(ctx, { limitMs: ROUND_MS, minScore: 1, combo: true });
   const { audio, particles } = ctx.getEngine();
   const standY = GROUND_Y - HERO_SIZE * FOOT_SHARE;
   const jumpHeight = JUMP_SPEED ** 2 / (2 * GRAVITY);
@@ -95,7 +95,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView() {
       const next = state.hazards.find(({ passed }) => !passed);

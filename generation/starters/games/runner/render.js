@@ -1,10 +1,8 @@
 import { ACCENT_COLOR, DANGER_COLOR, GROUND_Y, HAZARD_SIZE, HERO_SIZE, JUMP_SPEED, STACK_STEP } from "./core.js";
-import { box, circle, sprite } from "./draw.js";
-import { drawScenery } from "./scenery.js";
-import { drawScreens } from "./screens.js";
+import { box, circle, drawBackdrop, sprite } from "./kit.js";
 
 export function render(g, ctx, round, { hero, hazards, bonuses, scroll }) {
-  drawScenery(g, ctx, scroll);
+  drawBackdrop(g, ctx, scroll);
   for (const { x, y, stack } of hazards) {
     box(g, x, GROUND_Y + 5, HAZARD_SIZE, 12, 6, DANGER_COLOR);
     for (let i = stack - 1; i >= 0; i--) sprite(g, ctx.getImage("hazard"), x, y - i * STACK_STEP, HAZARD_SIZE);
@@ -24,5 +22,4 @@ export function render(g, ctx, round, { hero, hazards, bonuses, scroll }) {
     HERO_SIZE,
     0.08 * stride + (0.35 * hero.vy) / JUMP_SPEED,
   );
-  drawScreens(g, ctx, round, ["hero", "item", "hazard"]);
 }

@@ -14,11 +14,11 @@ import {
   SPAWN_SECONDS,
   WEAVE_LENGTH,
 } from "./core.js";
+import { between, createRound, distance, point } from "./kit.js";
 import { render } from "./render.js";
-import { between, createRound, distance, point } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
+  const round = createRound(ctx, { limitMs: ROUND_MS, minScore: 1, combo: true });
   const { audio, particles } = ctx.getEngine();
   const hero = { x: ctx.width / 2, y: HERO_Y };
   let state;
@@ -97,7 +97,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView: () => ({
       ...round.view(),

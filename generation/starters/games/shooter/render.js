@@ -1,7 +1,5 @@
-import { ACCENT_COLOR, DANGER_COLOR, GROUND_Y, HERO_SIZE, PANEL_COLOR } from "./core.js";
-import { box, circle, line, ring, sprite } from "./draw.js";
-import { drawScenery } from "./scenery.js";
-import { drawScreens, pulse } from "./screens.js";
+import { ACCENT_COLOR, DANGER_COLOR, GROUND_Y, HERO_SIZE } from "./core.js";
+import { box, circle, drawBackdrop, line, pulse, ring, sprite } from "./kit.js";
 
 export function render(g, ctx, round, { hero, aim, enemies, shots, firedAt }) {
   const angle = Math.atan2(aim.y - hero.y, aim.x - hero.x);
@@ -9,7 +7,7 @@ export function render(g, ctx, round, { hero, aim, enemies, shots, firedAt }) {
     x: from.x + Math.cos(heading) * length,
     y: from.y + Math.sin(heading) * length,
   });
-  drawScenery(g, ctx);
+  drawBackdrop(g, ctx);
   for (const { x, y, size, health, worth, hitAt } of enemies) {
     circle(g, x, y, size * 0.56, "#ffffffb0");
     ring(g, x, y, size * 0.56, DANGER_COLOR, 3 + worth * 2, health / worth);
@@ -25,10 +23,7 @@ export function render(g, ctx, round, { hero, aim, enemies, shots, firedAt }) {
   }
   box(g, hero.x, GROUND_Y + 6, HERO_SIZE * 0.8, 16, 8, "#00000030");
   sprite(g, ctx.getImage("hero"), hero.x, hero.y, HERO_SIZE, 0.4 * Math.cos(angle), 0.15 * pulse(ctx, firedAt, 140));
-  if (round.phase === "playing") {
-    ring(g, aim.x, aim.y, 26, ACCENT_COLOR, 4);
-    circle(g, aim.x, aim.y, 8, PANEL_COLOR);
-    circle(g, aim.x, aim.y, 5, ACCENT_COLOR);
-  }
-  drawScreens(g, ctx, round, ["hero", "shot", "hazard"]);
+  ring(g, aim.x, aim.y, 26, ACCENT_COLOR, 4);
+  circle(g, aim.x, aim.y, 8, "#1b1830");
+  circle(g, aim.x, aim.y, 5, ACCENT_COLOR);
 }

@@ -13,11 +13,11 @@ import {
   TARGET_SIZE,
   THROW_SPEED,
 } from "./core.js";
+import { between, createRound, distance, point } from "./kit.js";
 import { render } from "./render.js";
-import { between, createRound, distance, point } from "./round.js";
 
 export default function createGame(ctx) {
-  const round = createRound(ctx, { limitMs: ROUND_MS, combo: true });
+  const round = createRound(ctx, { limitMs: ROUND_MS, minScore: 1, combo: true });
   const { audio, particles } = ctx.getEngine();
   let state;
 
@@ -85,7 +85,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView: () => ({
       ...round.view(),

@@ -1,6 +1,6 @@
 import { BOARD, MOVES, MOVE_MS, READY_MS, START_LENGTH, SWIPE_PIXELS, TARGET } from "./core.js";
+import { createRound, distance, point } from "./kit.js";
 import { centre, render } from "./render.js";
-import { createRound, distance, point } from "./round.js";
 
 const CELLS = Array.from({ length: BOARD.columns * BOARD.rows }, (_, i) => [
   i % BOARD.columns,
@@ -71,7 +71,7 @@ export default function createGame(ctx) {
   return {
     init: reset,
     update: (dt) => round.update(dt, reset, step),
-    render: (g) => render(g, ctx, round, state),
+    render: (g) => round.draw(g, () => render(g, ctx, round, state)),
     destroy() {},
     _forensicsView: () => ({
       ...round.view(),

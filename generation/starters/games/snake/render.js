@@ -1,7 +1,5 @@
-import { ACCENT_COLOR, BOARD, BODY_COLORS, PANEL_COLOR } from "./core.js";
-import { box, circle, line, ring, sprite } from "./draw.js";
-import { drawScenery } from "./scenery.js";
-import { drawScreens, pulse } from "./screens.js";
+import { ACCENT_COLOR, BOARD, BODY_COLORS } from "./core.js";
+import { box, circle, COLORS, drawBackdrop, line, pulse, ring, sprite } from "./kit.js";
 
 const { left, top, cell, columns, rows } = BOARD;
 export const centre = ([column, row]) => ({ x: left + (column + 0.5) * cell, y: top + (row + 0.5) * cell });
@@ -14,9 +12,9 @@ for (let i = 0; i < columns * rows; i++) {
 
 function drawBoard(g, ctx, round, { body, before, glide, heading, food }) {
   g.globalAlpha = 0.8;
-  box(g, left + (columns * cell) / 2, top + (rows * cell) / 2, columns * cell + 14, rows * cell + 14, 18, PANEL_COLOR);
+  box(g, left + (columns * cell) / 2, top + (rows * cell) / 2, columns * cell + 14, rows * cell + 14, 18, COLORS.panel);
   g.globalAlpha = 1;
-  g.fillStyle = "#ffffff12";
+  g.fillStyle = "#88888822";
   g.fill(CHECKS);
   const { x, y } = centre(food);
   circle(g, x, y, cell * 0.56, "#ffffff50");
@@ -38,7 +36,6 @@ function drawBoard(g, ctx, round, { body, before, glide, heading, food }) {
 }
 
 export function render(g, ctx, round, state) {
-  drawScenery(g, ctx);
-  if (round.phase === "playing") drawBoard(g, ctx, round, state);
-  drawScreens(g, ctx, round, ["hero", "item"]);
+  drawBackdrop(g, ctx);
+  drawBoard(g, ctx, round, state);
 }

@@ -1,3 +1,4 @@
+export const LOOK = "pixel"; // Look [paper|neon|pixel|candy|ink|chalkboard|comic]
 export const ROUND_MS = 30000; // Round length in ms [15000..60000]
 export const TARGET = 15; // Things to sort [5..20]
 export const PATIENCE_SECONDS = 5; // Seconds for the first thing [3..10]

@@ -9,7 +9,7 @@ import {
   TARGET,
   TEXT,
 } from "./core.js";
-import { box, circle, paragraph, ring, sprite, text } from "./draw.js";
+import { box, circle, paragraph, ring, sprite, text } from "./kit.js";
 
 function drawCard(g, { phase, won, score }) {
   box(g, 270, 450, 440, 380, 32, PANEL_COLOR);

@@ -1,3 +1,4 @@
+export const LOOK = "pixel"; // Look [paper|neon|pixel|candy|ink|chalkboard|comic]
 export const ROUND_MS = 60000; // Round length in ms [20000..120000]
 export const CELL = 96; // Size of a tile [70..100]
 export const PAUSE_SECONDS = 0.7; // Seconds between boards [0.2..2]

@@ -1,5 +1,5 @@
 import { ACCENT_COLOR, BACK_COLOR, CELL, LEVELS, PANEL_COLOR, TEXT, TILE_COLOR } from "./core.js";
-import { box, circle, line, paragraph, sprite, text } from "./draw.js";
+import { box, circle, line, paragraph, sprite, text } from "./kit.js";
 
 function drawCard(g, { phase, won, score }) {
   box(g, 270, 450, 440, 380, 32, PANEL_COLOR);

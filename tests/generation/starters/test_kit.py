@@ -1,0 +1,105 @@
+"""The kit, its reference and its looks."""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from generation.prompts import FOLDER
+from generation.replies.extract import extract_files
+from generation.replies.listing import show_files
+from generation.starters import STARTERS
+from generation.starters.kit import KIT_FILE, SOURCES, kit
+from generation.starters.themes import Look
+from generation.state import LoopState
+from generation.steps.attempts import take_reply
+from harness.project.files import read_project
+from harness.project.scan import exported_names
+from harness.verdict import Recording, Replay
+from modify.change import Edit
+from modify.values.constants import read_constants
+from modify.values.readers import is_read
+from tests.support.exchanges import EXCHANGES
+from tests.support.replies import files_reply
+from tests.support.samples import samples_of
+from tests.support.starters import STORED_KIT
+
+REFERENCE = (FOLDER / "parts" / "kit.md").read_text(encoding="utf-8")
+SOURCE = kit()[KIT_FILE]
+FAIR = read_project(Path(__file__).parent / "fair") | kit()
+OPENING = Replay(seed=1, runs={"bot": Recording(frames=63, inputs=[[2, "press", 270, 480]])})
+
+
+def test_the_reference_names_every_export_and_nothing_that_the_kit_lacks():
+    spans = " ".join(re.findall(r"`([^`\n]+)`", REFERENCE))
+    called = set(re.findall(r"(?<![\w.])(\w+)\(", spans))
+    members = set(re.findall(r"\b(?:round|shop|scenes|ui|grid|camera|trail)\.(\w+)", spans))
+    fields = set(re.findall(r"[{,] (\w+)(?=[,:]| })", spans)) | set(re.findall(r"`(\w+)[`:]", REFERENCE))
+    own_words = {"Moves", "drawWorld", "scrollX", "worldHeight", "since"}
+
+    assert called - {"step"} | {"COLORS", "TOP"} == exported_names(SOURCE)
+    assert len(members) > 25
+    assert [name for name in members if not re.search(rf"^ +(get )?{name}\b|[{{,] {name}[,:]", SOURCE, re.M)] == []
+    assert [name for name in fields - own_words if not re.search(rf"\b{name}\b", SOURCE)] == []
+    assert len(REFERENCE) < 5500
+
+
+def test_the_reference_gives_the_arguments_of_drawing_calls_in_their_order():
+    calls = re.findall(r"`(\w+)\((g, [\w, ]+)\)`", REFERENCE.replace("ctx.getImage(key)", "image"))
+
+    assert len(calls) > 9
+    for name, listed in calls:
+        real = re.sub(r" = [^,]+", "", re.search(rf"^function {name}\((.*)\) {{$", SOURCE, re.M)[1])
+        assert real.startswith(listed.replace("scrollX", "scroll")), name
+
+
+@pytest.mark.parametrize(("width", "height"), [(540, 960), (960, 540), (600, 600), (1920, 800), (300, 900)])
+def test_its_parts_work_on_any_stage_with_no_constants(judge, width, height):
+    core = FAIR["core.js"].replace("WIDTH = 540", f"WIDTH = {width}").replace("HEIGHT = 960", f"HEIGHT = {height}")
+
+    rules = judge.try_rules(FAIR | {"core.js": core})
+
+    assert len(rules) == 7
+    assert [(rule.says, rule.detail) for rule in rules if rule.status != "proved"] == []
+
+
+def test_every_look_is_offered_and_paints_another_picture_of_the_same_play(judge):
+    looks, starter = get_args(Look), STARTERS["catcher"]
+    projects = [starter.project(starter.sample.model_copy(update={"look": look})) for look in looks]
+
+    played = [samples_of(judge, judge.build(files), OPENING) for files in projects]
+
+    assert {path.stem for path in (SOURCES / "looks").iterdir()} == set(looks)
+    assert f"[{'|'.join(looks)}]" in REFERENCE
+    for language in ("en", "zh"):
+        files = starter.project(starter.config(title="x", language=language))
+        assert tuple(read_constants(files)["LOOK"].choices) == looks
+    for moment in zip(*played, strict=True):
+        assert len({sample.picture for sample in moment}) == len(looks)
+        assert all(sample.view == moment[0].view for sample in moment)
+
+
+def test_a_constant_is_read_only_if_the_kit_or_the_game_reads_it():
+    files = FAIR | {"core.js": FAIR["core.js"] + "export const SPARE = 1;\n"}
+
+    assert is_read(files, Edit(id="LOOK", value="neon"))
+    assert not is_read(files, Edit(id="SPARE", value=2))
+
+
+def test_a_stored_project_can_import_the_kit_beside_its_own_library(judge):
+    written = extract_files((EXCHANGES / "pizza" / "03.code.md").read_text("utf-8"), {}).files
+    stored = written | STORED_KIT | {"play-spec.json": '{"driver": {"type": "policy"}}'}
+    del stored["scenery.js"]
+    state = LoopState(files=stored)
+    render = 'import { heading as big } from "./kit.js";\n' + re.sub(
+        r"  drawScreens\(", '  big(g, "Fresh", 270, 900, 40);\n  drawScreens(', stored["render.js"]
+    )
+
+    take_reply(state, files_reply({"render.js": render}))
+    verdict = judge.judge(state.files).verdict
+
+    assert state.files == stored | {"render.js": render} | kit()
+    assert verdict.passed, verdict.feedback
+    assert "Fresh" in verdict.texts
+    assert "### round.js" in show_files(state.files) and "### kit.js" not in show_files(state.files)
