@@ -74,7 +74,13 @@ def what_is_missing(verdict: Verdict, asks: Sequence[Ask]) -> list[Message]:
             if rule.status in ("broken", "faulty") and rule.says not in named
         ),
         *(gate.message for gate in verdict.gates.values() if gate.status == "fail"),
+        *[say("This game has no end to reach, so only a rule can prove it, and none does.")] * lacks_proof(verdict),
     ]
+
+
+def lacks_proof(verdict: Verdict) -> bool:
+    """Gate H asks little of an open game: its rules carry the proof."""
+    return verdict.form == "open" and not any(rule.status == "proved" for rule in verdict.rules)
 
 
 def standing(verdict: Verdict, asks: Sequence[Ask]) -> dict[str, Any]:

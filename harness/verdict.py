@@ -19,6 +19,7 @@ GATE_NAMES = {
     "H": say("progress and latch"),
     "I": say("control"),
 }
+Form = Literal["round", "levels", "endless", "open"]
 Stage = Literal["validate", "build", "play"]
 # A kind of run, and after a hyphen what tells it from the others of its kind: "bot", "bot-3", "rule-2-1".
 RunName = str
@@ -35,8 +36,7 @@ RUN_NAMES = {
 SHOTS = ("first-paint.png", "mid-play.png", "after-play.png")
 
 View = dict[str, Any]
-# [frame, "move" | "press" | "release", x, y], [frame, "keyDown" | "keyUp", code] or [frame, "reload"]. Each was sent
-# after `frame` frames had run.
+# [frame, type, *details], sent after `frame` frames had run. js/host/input.js reads them.
 Input = list[Any]
 
 
@@ -101,13 +101,23 @@ class Round(Record):
     view: View
 
 
+class Levels(Record):
+    """How far the bot got in a game of levels."""
+
+    count: int
+    won: int
+    start_frames: list[int] = Field(description="The frame of the bot's run at which each level began.")
+
+
 class HostEvent(Record):
     """A message that the host posted to its parent during the bot's round."""
 
-    type: Literal["game_loaded", "game_start", "game_end", "game_error"]
+    type: Literal["game_loaded", "game_start", "game_level", "game_engaged", "game_end", "game_error"]
     completed: bool | None = None
     score: float | None = None
     duration_ms: int | None = None
+    level: int | None = None
+    level_count: int | None = None
     message: str | None = None
 
 
@@ -124,11 +134,13 @@ class Verdict(Record):
     wall_ms: int = 0
     seed: int
     checksum: str = Field("", description="SHA-256 of the bundle that was played.")
+    form: Form = "round"
+    levels: Levels | None = None
     bot: Round | None = None
     idle: Round | None = None
     wins: Wins = Wins()
     never_ran: list[UnusedFunction] = Field([], description="Advice: the game's functions that no run reached.")
-    runs_left_out: int = Field(0, description="Further seeds that were not played, as the game is slow or hung.")
+    runs_left_out: int = Field(0, description="Further seeds that were not played, as the game is long, slow or hung.")
     views: list[View] = Field([], description="Up to five, spread over the bot's round, with long lists cut.")
     events: list[HostEvent] = []
     texts: list[str] = Field([], description="The distinct texts that the game drew, up to 200.")
@@ -147,6 +159,7 @@ class Recording(Record):
     frames: int
     inputs: list[Input]
     seed: int | None = Field(None, description="Null for the replay's own.")
+    storage: str | None = Field(None, description="The save that it started from, as JSON text. Null if empty.")
     says: str | None = Field(None, description="The rule that played this.")
     moment: int | None = Field(None, description="The frame at which that rule was decided.")
 

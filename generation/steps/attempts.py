@@ -6,7 +6,7 @@ from generation.replies.listing import PLACEHOLDER, restore_urls
 from generation.replies.scripts import imported_files, reachable
 from generation.starters.kit import KIT_FILE, kit, without_kit
 from generation.state import Attempt, Failure, LoopState
-from generation.steps.required_checks import has_required_checks, weakenings, with_required_checks
+from generation.steps.required_checks import has_required_checks, in_form, weakenings, with_required_checks
 from harness.messages import Message, say
 from harness.project.files import BOT_FILE, REQUIRED_FILES, RULES_FILE, SPEC_FILE, Files, source_hash
 from harness.project.spec import SpecError, parse_spec
@@ -62,8 +62,13 @@ def take_reply(state: LoopState, reply: str) -> Attempt:
 def mend_spec(state: LoopState, text: str) -> str:
     """Raise SpecError for a spec that cannot be read, or that checks less than the one it replaces."""
     old, spec = parse_spec(state.files[SPEC_FILE]), read_gatespec(text)
+    if "form" not in spec.model_fields_set and spec.form != old.form:
+        spec = spec.model_copy(update={"form": old.form})
     if has_required_checks(old):
         spec = with_required_checks(spec)
+    # A change may ask for another form. A repair may not flee to one.
+    if state.base and spec.form != old.form and not any(attempt.failure for attempt in state.attempts):
+        old = in_form(old, spec.form)
     played = state.build and state.build.verdict.bot
     if weaker := weakenings(old, spec, played.view if played else None):
         raise SpecError(

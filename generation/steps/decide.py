@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import reduce
 
-from generation.asks import Ask, settle, what_is_missing
+from generation.asks import Ask, lacks_proof, settle, what_is_missing
 from generation.llm import UnreadableReply
 from generation.review.findings import Finding, worst
 from generation.review.reviewer import criticise
@@ -103,7 +103,8 @@ def final_decision(state: CreationState, context: Context) -> Move:
     runnable = is_runnable(state)
     if build and runnable:
         settle(state.asks, build.verdict, build.fails_frozen)
-    unmet = any(ask.status == "not_met" for ask in state.asks) or bool(build and build.verdict.failed_rules)
+    unproved = bool(build and (build.verdict.failed_rules or lacks_proof(build.verdict)))
+    unmet = unproved or any(ask.status == "not_met" for ask in state.asks)
     stored = build and BUNDLE in build.artifacts and context.store.read(build.step, BUNDLE)
     swapped = bool(
         build

@@ -17,18 +17,19 @@ from harness.project.spec import (
     TapPairs,
     TapTargets,
 )
-from harness.verdict import View
+from harness.verdict import Form, View
 
 PROGRESS = Assertion(path="score", op="increased")
 CONTRACT_FIELDS = ("phase", "score", "won")
 
 
 def with_required_checks(spec: PlaySpec) -> PlaySpec:
-    """Add the checks that follow from the driver. Raise SpecError for those that only the designer can name."""
+    """Add the checks that follow from the form and the driver. Raise SpecError for those that a designer must name."""
     if not spec.driver and not spec.inputs:
         raise SpecError(say("play-spec.json: driver is missing, so the bot cannot play."))
-    required: dict[str, Any] = {"expect_latch": True, "expect_beats_idle": True}
-    if not any(check.implies(PROGRESS) for check in spec.assert_after_play):
+    # Gate H has a proof of progress of its own for each of the other forms.
+    required: dict[str, Any] = {"expect_latch": True, "expect_beats_idle": True} if spec.form == "round" else {}
+    if required and not any(check.implies(PROGRESS) for check in spec.assert_after_play):
         required["assert_after_play"] = [PROGRESS, *spec.assert_after_play]
     control = spec.control_check
     if not control and isinstance(spec.driver, PaddleIntercept | SeekX):
@@ -39,7 +40,7 @@ def with_required_checks(spec: PlaySpec) -> PlaySpec:
         # A bare number could echo the pointer while nothing on the stage follows it.
         raise SpecError(say('play-spec.json: controlCheck.path must be the x of a drawn thing, as in "player.x".'))
     things = [*spec.visible, *aimed_at(spec), *owner(control.path if control else None)]
-    if not things:
+    if not things and spec.form in ("round", "endless"):  # A quiz or a story may have nothing that is steered.
         raise SpecError(
             say(
                 "play-spec.json: visible must name what the player steers or aims at, as paths to objects with x and y."
@@ -54,6 +55,12 @@ def has_required_checks(spec: PlaySpec) -> bool:
         return not weakenings(with_required_checks(spec), spec)
     except SpecError:
         return False
+
+
+def in_form(spec: PlaySpec, form: Form) -> PlaySpec:
+    """What is left of a game's checks when a change gives it another form."""
+    kept = [check for check in spec.assert_after_play if check.path not in CONTRACT_FIELDS]
+    return spec.model_copy(update={"form": form, "expect_beats_idle": False, "assert_after_play": kept})
 
 
 def aimed_at(spec: PlaySpec) -> list[str]:
@@ -77,7 +84,9 @@ def owner(path: str | None) -> list[str]:
 def weakenings(old: PlaySpec, new: PlaySpec, view: View | None = None) -> list[str]:
     """How `new` checks less than `old`. A check may leave a path only if the last `view` shows it wrong."""
     found = dropped_assertions(old, new, view)
-    if old.expect_latch and not new.expect_latch:
+    if new.form != old.form:
+        found.append(f"the form is no longer {old.form}")
+    elif old.latches and not new.latches:
         found.append("expectLatch is turned off")
     if old.expect_beats_idle and not new.expect_beats_idle:
         found.append("expectBeatsIdle is turned off")

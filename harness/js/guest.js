@@ -60,10 +60,10 @@ export function bot(load) {
 function gameFor(ask) {
   let frame, view, texts, calls = [];
 
-  function call(name, first, second) {
+  function call(name, first, second, third) {
     let answer;
     try {
-      answer = ask(name, first, second);
+      answer = ask(name, first, second, third);
     } catch {
       throw new RangeError('Maximum call stack size exceeded'); // What was caught belongs to the player's realm.
     }
@@ -72,9 +72,9 @@ function gameFor(ask) {
   }
 
   /** Whatever lets time pass answers with the new frame. */
-  function play(name, first, second) {
+  function play(name, first, second, third) {
     const before = frame;
-    frame = call(name, first, second);
+    frame = call(name, first, second, third);
     if (frame !== before) view = texts = undefined;
     return frame !== before;
   }
@@ -90,10 +90,19 @@ function gameFor(ask) {
     throw new TypeError(`game.${name} needs a point with numbers for x and y, not ${stringify(point)}`);
   }
 
-  function pointer(action, point, name = action) {
-    const { x, y } = place(point, name);
-    play(action, x, y);
+  /** `kind` is finger, text or notches. */
+  function checked(kind, value) {
+    const problem = call('problemOf', kind, typeof value === 'string' || typeof value === 'number' ? value : null);
+    if (problem) throw new TypeError(`${problem}, not ${stringify(value)}`);
+    return value;
   }
+
+  // `points.forEach(game.tap)` gives a list after the finger, and means no finger by its index.
+  const fingerOf = (finger, list) => (finger === undefined || list ? 0 : checked('finger', finger));
+  const pointer = (action) => (point, finger, list) => {
+    const { x, y } = place(point, action);
+    play(action, x, y, fingerOf(finger, list));
+  };
 
   function key(name, code) {
     if (call('isKey', code)) play(name, code);
@@ -111,16 +120,21 @@ function gameFor(ask) {
       const more = parse(call('calls', calls.length));
       return (calls = more.length ? calls.concat(more) : calls).slice();
     },
+    get storage() {
+      return parse(call('storage'));
+    },
     get ms() {
       return Math.round(frame / 0.06);
     },
     wait: (ms = 0) => void play('wait', toFrames(ms, 'wait')),
-    press: (point) => pointer('press', point),
-    move: (point) => pointer('move', point),
-    release: () => void play('release'),
+    press: pointer('press'),
+    move: pointer('move'),
+    release: (finger) => void play('release', typeof finger === 'number' ? fingerOf(finger) : 0),
+    type: (text) => void play('type', checked('text', text)),
+    wheel: (notches) => void play('wheel', checked('notches', notches)),
     keyDown: (code) => key('keyDown', code),
     keyUp: (code) => key('keyUp', code),
-    tap: (point) => pointer('tap', point),
+    tap: pointer('tap'),
     reload: () => void play('reload'),
     find: (text) => parse(call('find', toText(text))),
     need: (condition, what = '') => void (condition || call('unreached', toText(what))),

@@ -20,7 +20,7 @@ export async function showReplay(bundle, replay) {
   function rewind() {
     failure.hidden = true;
     still.remove();
-    controls.restart({ seed: run.seed ?? replay.seed, inputs: run.inputs });
+    controls.restart({ seed: run.seed ?? replay.seed, storage: run.storage, inputs: run.inputs });
     frame = 0;
   }
 

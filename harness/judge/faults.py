@@ -7,7 +7,20 @@ from harness.play.observations import Fault, Miss, Run, Runs
 from harness.project.spec import PlaySpec
 from harness.verdict import Gate
 
+LEVEL_MISSES = {
+    "no levels": say("In a game of levels, the view must start with level 1 and a levelCount from 1 to {most}."),
+    "level not won": say("The bot did not win level {level} of {count} in {seconds} s."),
+    "last level not won": say(
+        "The bot did not win level {level} of {count} in {seconds} s. The last level must end in gameover, "
+        "with won: true."
+    ),
+    "level lost": say("The bot did not win level {level} of {count}: {tries} tries ended without won: true."),
+    "skips a level": say("The game went on to level {shown} before level {level} was won."),
+    "no next level": say("A tap on the screen before level {level} did not lead back into play."),
+    "levels too long": say("The bot was at level {level} of {count} after {minutes} minutes, which is the limit."),
+}
 MISSES = {
+    **{kind: ("H", message) for kind, message in LEVEL_MISSES.items()},
     "starts by itself": ("H", say("The game must start in ready, but it is {phase} before any tap.")),
     "does not start": ("H", say("A tap in the centre of the stage did not start the game: it is still ready.")),
     "does not end": ("H", say("Round {number} had not reached gameover 60 s after the bot let go.")),
@@ -68,9 +81,13 @@ def word_fault(fault: Fault) -> tuple[str, Message]:
 
 
 def _counts(miss: Miss, run: Run, spec: PlaySpec, runs: Runs) -> bool:
-    if miss.kind == "does not end" and not ((idle := runs["idle"].round) and idle.ended):
+    if miss.kind in LEVEL_MISSES:
+        return run.name == "bot"  # On a further seed it is a loss, as a lost round is.
+    if miss.kind == "does not end" and not (spec.form == "round" and (idle := runs["idle"].round) and idle.ended):
         return False  # Only play ends this game, and a bot that is stuck on a puzzle is no fault of the game's.
-    return spec.expect_latch or not run.round or miss.frame < run.end_frame
+    if miss.kind == "keeps the score" and spec.form == "levels":
+        return False
+    return spec.latches or not run.round or miss.frame < run.end_frame
 
 
 def noted_failures(spec: PlaySpec, runs: Runs) -> Iterator[tuple[str, Gate]]:

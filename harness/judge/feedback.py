@@ -7,7 +7,7 @@ from harness.judge.gates import brief
 from harness.messages import Message, say
 from harness.play.loaded import Playable
 from harness.play.observations import TAP_FRAME, Fault, Miss, Run, Sample, follow, to_ms
-from harness.project.build import GAME_ENTRY, guest_entry
+from harness.project.build import GAME_ENTRY, guest_entry, project_code
 from harness.project.files import BOT_FILE, RULES_FILE, Files
 from harness.project.sourcemap import GAME_URL, SourceMap
 from harness.project.validate import source_line
@@ -104,6 +104,8 @@ class Explainer:
 
     def idle_driver(self, bot: Run) -> list[Message]:
         driver = self.game.spec.driver
+        if any(given[1] == "text" for given in bot.inputs) and "setTyping" not in project_code(self.game.bundle):
+            return [say("The bot typed, but text reaches a game only after it calls ctx.setTyping(true).")]
         if not (driver and bot.round) or any(TAP_FRAME + 2 < given[0] < bot.end_frame for given in bot.inputs):
             return []
         paths = [path for name, path in driver if name.endswith("_path") and path]

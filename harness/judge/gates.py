@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from harness.judge.faults import noted_failures
+from harness.judge.forms import ending_problem, skill_problem, what_held
 from harness.messages import Message, say
 from harness.play.clock import DRAWN_FRAMES
 from harness.play.observations import FRAMES_A_SECOND, TAP_FRAME, Run, Runs, Sample, follow, is_number
@@ -132,17 +133,22 @@ def engine(spec: PlaySpec, runs: Runs) -> Gate:
     return _fail(message, runs["bot"].end_frame)
 
 
-def input_matters(spec: PlaySpec, runs: Runs) -> Gate:
-    bot, idle = runs["bot"], runs["idle"]
-    if not (bot.round and (idle.round or idle.samples)):
-        return NOT_REACHED
+def _paired(bot: Run, idle: Run) -> tuple[int, list[tuple[Sample, Sample]]]:
+    """The last frame that both rounds have, and their samples of the frames in which both were playing."""
     last = min(bot.end_frame, idle.end_frame or idle.frame)
     control = {sample.frame: sample for sample in idle.paired_samples or idle.samples if sample.playing}
-    pairs = [
+    return last, [
         (sample, control[sample.frame])
         for sample in bot.paired_samples or bot.samples
         if sample.playing and sample.frame in control and sample.frame <= last
     ]
+
+
+def input_matters(spec: PlaySpec, runs: Runs) -> Gate:
+    bot, idle = runs["bot"], runs["idle"]
+    if not (bot.round and (idle.round or idle.samples)):
+        return NOT_REACHED
+    last, pairs = _paired(bot, idle)
     drawn = next((ours.frame for ours, theirs in pairs if ours.picture != theirs.picture), None)
     if not any(ours.view != theirs.view for ours, theirs in pairs):
         message = say(
@@ -171,22 +177,13 @@ def holds(assertion: Assertion, before: Any, after: Any) -> bool:
     return is_number(after) and is_number(other) and COMPARISONS[assertion.op](after, other)
 
 
-def beats(bot: Round, idle: Round) -> bool:
-    return bot.score > idle.score or (bot.won is True and idle.won is False)
-
-
 def _progress_problem(spec: PlaySpec, runs: Runs, result: Round) -> Message | None:
     bot, idle = runs["bot"], runs["idle"].round
     held = {at for run in _first_seed(runs) for at, seen in enumerate(run.paths) if seen}
     if missing := [path for at, path in enumerate(spec.export_state) if at not in held]:
         return say("exportState names {paths}, which never held a value in the view.", paths=", ".join(missing))
-    if spec.expect_latch and result.view["phase"] == "ready":
-        return say("The game went from playing back to ready without gameover.")
-    if spec.expect_latch and not result.ended:
-        return say(
-            "The round had not reached gameover 60 s after the bot let go, {seconds} s in all.",
-            seconds=result.duration_ms // 1000,
-        )
+    if problem := ending_problem(spec, result, idle):
+        return problem
     for assertion in spec.assert_after_play:
         before, after = follow(bot.start_view, assertion.path), follow(result.view, assertion.path)
         if not holds(assertion, before, after):
@@ -198,14 +195,9 @@ def _progress_problem(spec: PlaySpec, runs: Runs, result: Round) -> Message | No
                 before=brief(before),
                 after=brief(after),
             )
-    if spec.expect_beats_idle and idle and not beats(result, idle):
-        return say(
-            "The bot scored {bot} and a round with no input scored {idle}: playing must score higher, "
-            "or win where that loses.",
-            bot=f"{result.score:g}",
-            idle=f"{idle.score:g}",
-        )
-    return None
+    if spec.form == "open" and idle and all(ours.view == theirs.view for ours, theirs in _paired(bot, runs["idle"])[1]):
+        return say("In an open game input must change the view, and the bot's did not.")
+    return skill_problem(spec, result, idle) if idle else None
 
 
 def progress(spec: PlaySpec, runs: Runs) -> Gate:
@@ -216,14 +208,7 @@ def progress(spec: PlaySpec, runs: Runs) -> Gate:
         return _fail(problem, bot.end_frame)
     if not (bot.finished and runs["idle"].finished):
         return NOT_REACHED
-    if not spec.expect_latch:
-        return _pass(say("The assertions hold; no latch is expected."))
-    return _pass(
-        say(
-            "The bot scored {score}; the round ended, stayed ended and began afresh on a tap.",
-            score=f"{bot.round.score:g}",
-        )
-    )
+    return _pass(what_held(spec, bot, bot.round))
 
 
 def control(spec: PlaySpec, runs: Runs) -> Gate:

@@ -94,6 +94,8 @@ class Ruling:
             played_ms=to_ms(sum(run.frame for run in runs.values())),
             seed=played.seed,
             checksum=checksum(played.game.bundle),
+            form=played.game.spec.form,
+            levels=bot.levels,
             bot=bot.round,
             idle=runs["idle"].round,
             wins=Wins(played=len(results), won=results.count(True), lost=results.count(False)),

@@ -54,7 +54,8 @@ def _wiring(game: Playable, seed: int) -> str:
         "readsBack": bool(READS_BACK.search(source)),
     }
     keys = {"keys": list(KEY_CODES), "commonKeys": COMMON_KEYS, "namedKeys": named_keys(source)}
-    for_player = json.dumps({"spec": spec.model_dump(mode="json"), **keys})
+    named_inputs = [name for name in ("pointers", "wheel", "setTyping") if re.search(rf"\b{name}\b", source)]
+    for_player = json.dumps({"spec": spec.model_dump(mode="json"), "namedInputs": named_inputs, **keys})
     return (
         f"((attach)=>{{'use strict';const realms={TAKE_REALMS},pulse=window.{PULSE};delete window.{PULSE};pulse('');"
         f"return realms.player(attach({json.dumps(for_probe)},pulse),{json.dumps(for_player)},"

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Json
 
-from harness.verdict import HostEvent, Input, Record, Recording, Round, RunName, View
+from harness.verdict import HostEvent, Input, Levels, Record, Recording, Round, RunName, View
 
 FRAMES_A_SECOND = 60
 TAP_FRAME = 6  # When the start tap comes, in every run.
@@ -115,6 +115,7 @@ class Run(Record):
     start_frame: int = 0
     end_frame: int = 0
     round: Round | None = None  # The first.
+    levels: Levels | None = None
     sentences: list[str] = []
     ending: RuleEnding | None = None
     frames_shown: int | None = None  # In half a second on the real clock.

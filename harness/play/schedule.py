@@ -12,7 +12,7 @@ from harness.play.clock import play_on_the_clock
 from harness.play.coverage import Coverage
 from harness.play.loaded import LoadedGame, Playable
 from harness.play.observations import FRAMES_A_SECOND, Miss, RuleEnding, Run, Runs
-from harness.play.trials import RULE_LIST, Trial, replay_of, rule_trials
+from harness.play.trials import FURTHER_SEEDS_FRAMES, RULE_LIST, Trial, replay_of, rule_trials
 from harness.project.files import RULES_FILE
 from harness.verdict import SHOTS, RunName
 
@@ -101,7 +101,16 @@ class Schedule:
         while self._queue and self._booted:
             await self._in_tab(session, purpose, work)
 
+    async def _is_one_too_many(self, trial: Trial) -> bool:
+        if trial.kind != "seed":
+            return False
+        await self._recorded["bot"].wait()
+        return (trial.seed - self.seed - 1) * self.runs["bot"].end_frame > FURTHER_SEEDS_FRAMES
+
     async def _play(self, loaded: LoadedGame, trial: Trial) -> None:
+        if await self._is_one_too_many(trial):
+            self.left_out.append(trial.name)
+            return
         run = await loaded.play(trial) if self._wants_further or not trial.further else None
         if not run or run.left_out:
             self._wants_further = False

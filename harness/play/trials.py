@@ -10,6 +10,9 @@ SEEDS = 10
 RULE_SEEDS = 3
 RULE_LIST = "rule-list"  # The run that only asks rules.test.js for its sentences.
 END_FRAMES = 60 * FRAMES_A_SECOND
+ALL_LEVELS_FRAMES = 60 * 60 * FRAMES_A_SECOND
+# The bot plays as many of its further seeds as fit in this, going by the length of its first round.
+FURTHER_SEEDS_FRAMES = 16 * 60 * FRAMES_A_SECOND
 # So much of the bot's round, and of the run by touch, is sent again as the browser's own events.
 MOUSE_FRAMES = 21 * FRAMES_A_SECOND
 TOUCH_FRAMES = 150
@@ -32,6 +35,7 @@ class Trial(Record):
     says: str | None = None
     frozen: bool = False
     # For a replay:
+    storage: str | None = None
     inputs: list[Input] = []
     frames: int = 0
     shot: str | None = None
@@ -51,7 +55,8 @@ def _sample_frames(last: int) -> list[int]:
 
 def gate_trials(spec: PlaySpec, seed: int) -> dict[RunName, Trial]:
     """In the order in which a gate names their faults."""
-    bot_samples = _sample_frames(TAP_FRAME + to_frames(spec.max_play_ms) + END_FRAMES)
+    longest = ALL_LEVELS_FRAMES if spec.form == "levels" else to_frames(spec.max_play_ms) + END_FRAMES
+    bot_samples = _sample_frames(TAP_FRAME + longest)
     idle_samples = _sample_frames(TAP_FRAME + END_FRAMES)
     idle_samples = idle_samples[:2] + idle_samples[2::5]  # The later ones only weigh the drawing, for the frame rate.
     others = range(1, SEEDS)

@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from harness.messages import HarnessError, say
-from harness.project.files import Files, write_project
+from harness.project import physics
+from harness.project.files import SPEC_FILE, Files, write_project
+from harness.project.spec import parse_spec
 from harness.project.toolchain import BUNDLE_FLAGS, esbuild, script
 from harness.project.validate import InvalidGame, esbuild_problems
 
@@ -23,6 +25,7 @@ PROJECT_FLAGS = (
     "--minify-syntax",
     "--global-name=project",
     "--define:require=undefined",
+    "--alias:planck=./planck.mjs",
     "--log-override:import-is-undefined=error",
 )
 # The project's code starts on a line of its own, so a place in the bundle is a place in its source map.
@@ -37,6 +40,8 @@ def compile_project(files: Files, entry: str, *flags: str) -> str:
         folder = Path(name)
         write_project(files, folder)
         (folder / "package.json").write_text("{}")  # Or esbuild would obey one in a folder above.
+        if any(physics.PLANCK in text for text in files.values()):
+            (folder / "planck.mjs").write_text(physics.stand_in())
         result = esbuild(*PROJECT_FLAGS, *flags, folder=folder, source=entry)
     if not result.returncode:
         return result.stdout.strip()
@@ -53,13 +58,14 @@ def inline_json(value: object) -> str:
 def _loader(files: Files, entry: str) -> str:
     """A function that evaluates the project's modules afresh each time it is called."""
     # In a page, "<!--" inside a script element can hide its end. esbuild already escapes "</script".
-    return PROJECT_START + compile_project(files, entry).replace("<!--", "\\x3c!--") + PROJECT_END
+    return physics.with_library(PROJECT_START + compile_project(files, entry).replace("<!--", "\\x3c!--") + PROJECT_END)
 
 
 def build_game(files: Files, images: Mapping[str, str]) -> str:
     """The project is an argument of the host, not inside it, so the game cannot name the host's variables."""
     host = f"(function(){{{script('host')}return host.hosting}})()"
-    return f"var __GameBundle={host}({_loader(files, GAME_ENTRY)},{inline_json(images)});{CREDIT}"
+    form = parse_spec(files[SPEC_FILE]).form
+    return f'var __GameBundle={host}({_loader(files, GAME_ENTRY)},{inline_json(images)},"{form}");{CREDIT}'
 
 
 def guest_entry(name: str) -> str:

@@ -50,10 +50,19 @@ def _viewer_controls(replay: Replay, translate: Callable[[Message], str]) -> str
 
 
 def game_page(
-    bundle: str, *, title: str = "", replay: Replay | None = None, translate: Callable[[Message], str] = str
+    bundle: str,
+    *,
+    title: str = "",
+    replay: Replay | None = None,
+    translate: Callable[[Message], str] = str,
+    language: str = "",
+    save_as: str = "",
 ) -> str:
-    """A whole page that works offline. With a replay it shows that, and `#run=idle&frame=412` jumps into it."""
-    style, controls, start = STYLE, "", "__GameBundle.boot();"
+    """A whole page that works offline. With a replay it shows that, and `#run=idle&frame=412` jumps into it.
+
+    With `save_as` it keeps the game's save itself, under that name. With no `language`, it takes the browser's.
+    """
+    style, controls, start = STYLE, "", f"__GameBundle.boot({inline_json({'saveAs': save_as})});"
     if replay:
         style += VIEWER_STYLE
         controls = _viewer_controls(replay, translate)
@@ -61,7 +70,7 @@ def game_page(
     code = f"{NO_WEBRTC}{bundle}\n{start}"
     digest = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
     return (
-        '<!doctype html><html><head><meta charset="utf-8">'
+        f'<!doctype html><html lang="{escape(language)}"><head><meta charset="utf-8">'
         f"""<meta http-equiv="Content-Security-Policy" content="{NO_NETWORK}; script-src 'sha256-{digest}'">"""
         '<meta name="viewport" content="width=device-width,initial-scale=1">'
         f"<title>{escape(title)}</title><style>{style}</style></head>"

@@ -11,14 +11,15 @@ from harness.project.syntax import parse, text_of, walk
 _CLOCK = say("use ctx.time() or add up dt")
 _INPUT = say("use ctx.getInput()")
 _PAGE = say("a game has only ctx and the canvas context that it is given")
-_NETWORK = say("a game has no network or storage")
+_NETWORK = say("a game has no network")
 _CODE = say("write plain code, with imports at the top of the file")
 ADVICE = {
     "Math.random": say("use ctx.random()"),
     **dict.fromkeys(("Date", "performance", "setTimeout", "setInterval", "requestAnimationFrame"), _CLOCK),
     "addEventListener": _INPUT,
     **dict.fromkeys(("window", "document", "globalThis", "self"), _PAGE),
-    **dict.fromkeys(("fetch", "XMLHttpRequest", "WebSocket", "localStorage"), _NETWORK),
+    **dict.fromkeys(("fetch", "XMLHttpRequest", "WebSocket"), _NETWORK),
+    "localStorage": say("use ctx.storage.get(key) and ctx.storage.set(key, value)"),
     **dict.fromkeys(("eval", "Function", "import()", "require"), _CODE),
 }
 FUNCTIONS = {

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_v
 
 from harness.messages import ExplainedError, say
 from harness.project.keys import KEY_CODES
-from harness.verdict import Record
+from harness.verdict import Form, Record
 
 
 class SpecError(ExplainedError):
@@ -157,6 +157,7 @@ class ControlCheck(Part):
 
 
 class PlaySpec(Part):
+    form: Form = "round"
     driver: Annotated[Driver, Field(discriminator="type")] | None = None
     inputs: list[Annotated[TimedTap | TimedKey, Field(discriminator="type")]] = Field([], max_length=10_000)
     assert_after_play: list[Assertion] = []
@@ -167,6 +168,11 @@ class PlaySpec(Part):
     export_state: list[ViewPath] = []
     visible: list[ViewPath] = []
     max_play_ms: int = Field(60_000, gt=0, le=600_000)
+
+    @property
+    def latches(self) -> bool:
+        """Whether the game, once it has ended, must stay so and start afresh on a tap."""
+        return self.expect_latch if self.form == "round" else self.form != "open"
 
     @property
     def uses_pointer(self) -> bool:

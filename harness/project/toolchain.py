@@ -1,4 +1,4 @@
-"""esbuild and LittleJS from npm, and our own scripts built with them, kept in the user's cache."""
+"""esbuild, LittleJS and planck from npm, and our own scripts built with them, kept in the user's cache."""
 
 import hashlib
 import os
@@ -16,8 +16,9 @@ from harness.messages import HarnessError, say
 SOURCES = Path(__file__).parent.parent / "js"
 ENTRIES = {
     **{name: f"{name}/index.js" for name in ("host", "probe", "player", "tracer")},
-    **{name: f"{name}.js" for name in ("guest", "viewer")},
+    **{name: f"{name}.js" for name in ("guest", "planck", "viewer")},
 }
+PLANCK_MODULE = "planck/dist/planck.mjs"
 BUNDLE_FLAGS = ("--bundle", "--format=iife", "--target=es2019", "--legal-comments=none", "--tsconfig-raw={}")
 
 
@@ -35,7 +36,7 @@ def install() -> Path:
         if not (folder / "installed").exists():
             if not (npm := shutil.which("npm")):
                 raise HarnessError(say("npm was not found. Install Node.js, which games are built with."))
-            print("Installing esbuild and LittleJS from npm...", file=sys.stderr)
+            print("Installing esbuild, LittleJS and planck from npm...", file=sys.stderr)
             folder.mkdir(exist_ok=True)
             for manifest in manifests:
                 shutil.copy(manifest, folder)
@@ -78,6 +79,7 @@ def script(name: str) -> str:
     if not built.exists():
         engine = install() / "littlejsengine/dist/littlejs.esm.min.js"
         flags = [*BUNDLE_FLAGS, "--minify", f"--global-name={name}", f"--alias:littlejsengine={engine}"]
+        flags.append(f"--alias:planck={install() / PLANCK_MODULE}")
         if name == "player":  # Only the judge's browser runs it, and private fields are slow in older syntax.
             flags.append("--target=es2022")
         result = esbuild(ENTRIES[name], *flags, folder=SOURCES)

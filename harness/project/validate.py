@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from harness.messages import ExplainedError, Message, say
-from harness.project import scan
+from harness.project import physics, scan
 from harness.project.files import BOT_FILE, RULES_FILE, SPEC_FILE, Files, ProjectError, check_project
 from harness.project.spec import PlaySpec, Policy, SpecError, parse_spec
 from harness.project.syntax import line_of, parse, text_of, walk
@@ -63,9 +63,10 @@ def _import_problem(files: Files, name: str, statement: Node, source: Node, has_
     path = text_of(source)[1:-1]
     target = path.removeprefix("./")
     plain = not any(child.type == "import_attribute" for child in statement.children)
-    if not (plain and path.startswith("./") and target.endswith(".js") and "/" not in target):
-        return say("Files import each other as './name.js', and nothing else.")
-    if target not in files:
+    is_file = path.startswith("./") and target.endswith(".js") and "/" not in target
+    if not (plain and (is_file or path == physics.PLANCK)):
+        return say("Files import each other as './name.js', and nothing else but 'planck'.")
+    if is_file and target not in files:
         return say("The project has no file {name}.", name=target)
     if name == RULES_FILE and target != "core.js":
         return say("rules.test.js may import core.js, and nothing else.")
@@ -102,11 +103,11 @@ def _findings(source: str) -> Findings:
 
 def _missing_exports(files: Files, name: str, statement: Node) -> Iterator[Message]:
     """esbuild overlooks a missing name that is imported and never used, or taken by `const { NAME } = module`."""
-    target, parts = text_of(statement.child_by_field_name("source"))[3:-1], list(walk(statement))
+    target, parts = text_of(statement.child_by_field_name("source"))[1:-1].removeprefix("./"), list(walk(statement))
     wanted = [(line_of(part), text_of(part.children[0])) for part in parts if part.type == "import_specifier"]
     aliases = [text_of(part.children[-1]) for part in parts if part.type == "namespace_import"]
     wanted += [(line, taken) for module, line, taken in _findings(files[name]).taken if module in aliases]
-    exported = _findings(files[target]).exported
+    exported = _findings(files[target]).exported if target in files else physics.exported_names()
     for line, taken in wanted:
         if exported is not None and not exported & {taken, "*"}:
             yield problem_at(files, name, line, say("{file} does not export {name}.", file=target, name=taken))

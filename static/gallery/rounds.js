@@ -3,6 +3,9 @@
 const form = document.getElementById("rounds");
 const frame = document.querySelector("[data-game-frame]");
 
+// A round counts as finished at its end, with the first level that is won, or after a minute of an open game.
+const FINISHES = ["game_end", "game_level", "game_engaged"];
+
 // A promise of the running round's token, which is null if the round does not count.
 let round = null;
 // The game's code can post what it likes, as often as it likes; so stop once the studio has stopped counting.
@@ -32,7 +35,7 @@ async function finish(started) {
 addEventListener("message", ({ source, data }) => {
   if (source !== frame.contentWindow) return;
   if (data?.type === "game_start") round = start(round);
-  if (data?.type === "game_end") {
+  if (FINISHES.includes(data?.type)) {
     finish(round);
     round = null;
   }

@@ -12,7 +12,6 @@ from generation.starters import STARTERS
 from generation.state import Request
 from harness.messages import ExplainedError, Message, say
 from harness.project.files import is_project_file, write_project
-from harness.project.page import game_page
 from harness.verdict import SHOTS
 from studio.commands.terminal import printable, write_files, writing_to
 from studio.judging import rules_played
@@ -73,9 +72,11 @@ def make_game(arguments: Namespace) -> "Job":
 
 def write_game(job: "Job", folder: Path) -> bool:
     """Write the last build that was played, if there is one. Only a game that passed the gates gets a page."""
+    from studio.web.sandbox import offline_page
+
     if version := job.version:
         files, evidence = version.files, version.build.all_evidence()
-        evidence[PAGE] = game_page(version.bundle, title=version.game.title).encode()
+        evidence[PAGE] = offline_page(version).encode()
     elif step := job.last_play():
         files, evidence = step.state["files"], step.all_evidence()
         del evidence[BUNDLE]

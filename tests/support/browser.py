@@ -1,16 +1,17 @@
 """A person's browser, against `ninegate serve` on the test's own database."""
 
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from django.test import Client
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from harness.browser.chromium import find_browser
 from tests.support.model import ScriptedModel
-from tests.support.servers import serving
+from tests.support.servers import serving, wait_until
 
 PATIENCE_MS = 60_000
 DESKTOP = {"width": 1360, "height": 860}
@@ -102,3 +103,14 @@ def play(page, frame="[data-game-frame]"):
         if page.evaluate("new Promise((done) => setTimeout(() => done(window.roundStarted), 150))"):
             return canvas
     raise AssertionError("the game did not start")
+
+
+def expect_red(page, red):
+    """Wait until the top left corner of the page's game has this much red, by which a test's game shows a number."""
+    corner = "document.querySelector('canvas')?.getContext('2d').getImageData(4, 4, 1, 1).data[0]"
+
+    def is_shown():
+        with suppress(Error):  # The frame may be loading.
+            return page.frames[-1].evaluate(corner) == red
+
+    wait_until(is_shown)

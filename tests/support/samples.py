@@ -7,7 +7,7 @@ from harness.play.trials import Trial
 def replayed(judge, bundle, recorded, run="bot", sample_frames=()):
     recording = recorded.runs[run]
     seed = recorded.seed if recording.seed is None else recording.seed
-    given = {"frames": recording.frames, "inputs": recording.inputs, "sample_frames": list(sample_frames)}
+    given = {**recording.model_dump(include={"frames", "inputs", "storage"}), "sample_frames": list(sample_frames)}
 
     async def work(session):
         async with session.tab("bot") as tab:

@@ -75,7 +75,9 @@ export function createEffects(g, called, isMuted) {
     },
     // The finished picture is moved, not the canvas, so that the pointer's place on the stage holds still.
     drawShake() {
-      if (shake) g.drawImage(g.canvas, Math.round(engine.rand(-shake, shake)), Math.round(engine.rand(-shake, shake)));
+      if (!shake) return;
+      const offset = () => Math.round(engine.rand(-shake, shake));
+      g.drawImage(g.canvas, offset(), offset(), g.canvas.width, g.canvas.height);
     },
   };
 }

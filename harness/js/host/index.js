@@ -1,26 +1,33 @@
 // The game contract on LittleJS. The build calls `hosting` with the project and exposes the result as __GameBundle.
 import * as engine from 'littlejsengine';
+import { watchDevices } from './devices.js';
 import { createEffects } from './effects.js';
+import { watchPlay } from './events.js';
 import { loadImages } from './images.js';
-import { liveInput, recordedInput } from './input.js';
+import { createReader } from './input.js';
+import { onMessage, post } from './messages.js';
+import { hostPerson } from './person.js';
 import { seededRandom } from './random.js';
+import { createStorage } from './storage.js';
 
 const FRAME_MS = 1000 / 60;
 const MOST_OPEN_SAVES = 32;
+const MAX_RECORDED_INPUTS = 100_000;
 
 /**
  * @param {() => object} loadProject evaluates the project's modules afresh
  * @param {Record<string, string>} fetched data: URLs for the images that came from an asset origin
+ * @param {string} form the play-spec's
  */
-export function hosting(loadProject, fetched) {
-  return { boot: (options = {}) => boot(loadProject, fetched, options) };
+export function hosting(loadProject, fetched, form) {
+  return { boot: (options = {}) => boot(loadProject, fetched, form, options) };
 }
 
 /** LittleJS makes its own canvas, so it is handed the page's in place of the first element that it asks for. */
 function startEngine(canvas, ...callbacks) {
   engine.setGLEnable(false);
   engine.setGamepadsEnable(false);
-  engine.setInputWASDEmulateDirection(false);
+  engine.setInputPreventDefault(false); // devices.js decides that.
   engine.setTilesPixelated(false);
   engine.setCanvasPixelated(false);
   engine.setCanvasPixelRatio(1);
@@ -33,17 +40,19 @@ function startEngine(canvas, ...callbacks) {
 }
 
 /** A watcher is told what happens; nothing that it is given or returns reaches the game. */
-function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = false, inputs, watcher = {} }) {
+function boot(loadProject, fetched, form, { seed = Math.floor(Math.random() * 2 ** 31), stepped = false, watcher = {}, ...options }) {
   const canvas = document.getElementById('game-engine');
   const g = canvas.getContext('2d');
   const { drawn, shown, called, posted, failed } = watcher;
   let width = 540, height = 960;
-  let images, game, effects, readInput, input, frame, phase, startedAt, failure;
-  let framesPlayed, frozen, skimming = false; // A recording's frames go on counting after a reload.
+  let images, game, effects, storage, reader, input, announce, frame, view, phase, failure, devices, person;
+  // The run's frames go on counting after a reload. Its inputs are played up to `liveFrom`, and recorded from there.
+  let run, inputs = [], nextInput, liveFrom, framesPlayed = 0, frozen, skimming = false;
 
-  function post(event) {
+  function report(event) {
     posted?.(event);
-    if (parent !== window) parent.postMessage(event, '*');
+    const isJumping = framesPlayed <= run?.liveFrom && event.type !== 'game_error';
+    if (!isJumping) post(event);
   }
 
   function fail(error) {
@@ -51,7 +60,7 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
     failure = 'Error';
     failed?.(error);
     if (error instanceof Error) failure = `${error.name}: ${error.message}`;
-    post({ type: 'game_error', message: failure });
+    report({ type: 'game_error', message: failure });
   }
 
   function guarded(action) {
@@ -62,13 +71,20 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
     }
   }
 
-  function createGame(run) {
-    frame = 0;
-    phase = undefined;
-    frozen = false;
-    game?.destroy?.();
-    game?.destroy?.(); // The contract allows a second call, so a game that cannot take one is found out here.
+  function destroyGame() {
+    const old = game;
     game = undefined;
+    old?.destroy?.();
+    old?.destroy?.(); // The contract allows a second call, so a game that cannot take one is found out here.
+  }
+
+  function createGame() {
+    frame = 0;
+    view = phase = undefined;
+    frozen = false;
+    destroyGame();
+    reader.typing = false;
+    announce = watchPlay(form, report, reader.hasActed);
     engine.engineObjectsDestroy();
     Math.random = seededRandom(run.seed + 1); // Particles draw from it, and must leave the game's numbers alone.
     effects = createEffects(g, called, () => skimming);
@@ -80,7 +96,9 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
       height,
       time: () => frame * FRAME_MS,
       random: seededRandom(run.seed),
+      storage: storage.api,
       getInput: () => input,
+      setTyping: (wanted) => void (reader.typing = Boolean(wanted)),
       getImage: (key) => images.get(key) ?? null,
       getEngine: () => effects.api,
     });
@@ -88,44 +106,79 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
       if (typeof game?.[name] !== 'function') throw new Error(`createGame must return an object with a ${name} method`);
     }
     game.init({ mainContext: g });
-    post({ type: 'game_loaded' });
+    report({ type: 'game_loaded' });
   }
 
-  function restart(run) {
-    const commands = { reload: () => createGame(run), freeze: () => (frozen = true) };
-    framesPlayed = 0;
-    skimming = false;
+  /** `given` has a seed, and may have `storage` to start from, `inputs` to play, and `liveFrom`. */
+  function restart(given) {
+    const commands = { reload: createGame, freeze: () => (frozen = true) };
     failure = undefined;
-    guarded(() => {
-      engine.setInputPreventDefault(!run.inputs);
-      readInput = run.inputs ? recordedInput(run.inputs, width, height, (type) => commands[type]()) : liveInput(width, height);
-      input = readInput(-1);
-      createGame(run);
-    });
+    run = given;
+    inputs = run.inputs ?? [];
+    liveFrom = run.inputs ? run.liveFrom ?? Infinity : 0;
+    framesPlayed = nextInput = 0;
+    if (liveFrom < Infinity) devices ??= watchDevices(canvas, width, height, /["'`]Tab["'`]/.test(loadProject));
+    devices?.listen(!liveFrom);
+    storage = createStorage(run.storage);
+    reader = createReader(width, height, (type) => commands[type]());
+    input = reader.read();
+    onStage(createGame);
   }
 
-  function announce(view) {
-    if (view?.phase === phase) return;
-    phase = view?.phase;
-    if (phase === 'playing') {
-      startedAt = frame;
-      post({ type: 'game_start' });
-    } else if (phase === 'gameover') {
-      const durationMs = Math.round((frame - (startedAt ?? 0)) * FRAME_MS);
-      post({ type: 'game_end', completed: view.won !== false, score: view.score, durationMs });
-    }
+  function takeInputs() {
+    reader.beginFrame();
+    if (framesPlayed >= liveFrom) {
+      for (const details of devices.take(phase)) {
+        const entry = [framesPlayed, ...details];
+        reader.take(entry);
+        if (inputs?.push(entry) > MAX_RECORDED_INPUTS) inputs = null;
+      }
+    } else while (nextInput < inputs.length && inputs[nextInput][0] <= framesPlayed) reader.take(inputs[nextInput++]);
+    framesPlayed += 1;
+    input = reader.read(phase);
   }
 
   // The game renders here, and not once per display frame, so that a slow display changes nothing that it computes.
   function playFrame() {
-    input = readInput(framesPlayed++, phase);
+    takeInputs();
     frame += 1;
     if (!frozen) game.update(1 / 60);
     game.render(g);
-    const view = game._forensicsView();
+    view = game._forensicsView();
     drawn?.(view);
-    announce(view);
+    phase = view?.phase;
+    announce(view, frame);
     effects.update();
+    devices?.setTyping(reader.typing);
+    if (person && storage.takeChange()) person.keep(storage.save());
+  }
+
+  /** Runs the game's code, to which the canvas has the stage's size however sharp it is. */
+  function onStage(action) {
+    person?.enterStage();
+    guarded(action);
+    person?.leaveStage();
+  }
+
+  const update = () => failure || onStage(playFrame);
+
+  /** Plays a frame of a recording without the engine, and so with no sound, particles or shake. */
+  function skim() {
+    skimming = true;
+    update();
+    skimming = false;
+  }
+
+  const save = () => storage?.save() ?? '{}';
+
+  /** What has been played, from which a replay plays the same. `inputs` is null once they are too many to keep. */
+  function recording() {
+    const played = { seed: run?.seed ?? seed, storage: run?.storage ?? undefined, inputs, frames: framesPlayed, error: failure };
+    try {
+      return { ...played, view: JSON.stringify(view) };
+    } catch {
+      return played;
+    }
   }
 
   /** The game as it stood, as far as it can still be drawn, under the error. */
@@ -153,13 +206,19 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
       engine.setCameraScale(1);
       Object.assign(canvas, { width, height });
       images = await loadImages(assets, fetched, watcher.imageFailed);
-      restart({ seed, inputs });
+      if (!stepped && !options.inputs) {
+        const listen = (wanted) => devices?.listen(wanted);
+        const host = { canvas, g, width, height, restart, skim, listen, save, view: () => view };
+        person = hostPerson(host, String(loadProject), { seed, ...options });
+      }
+      restart({ seed, inputs: options.inputs, storage: options.storage ?? (await person?.loadSave()) });
     } catch (error) {
       fail(error);
     }
   }
 
   function beforeParticles() {
+    person?.enterStage();
     g.save();
     g.resetTransform();
     Object.assign(g, { globalAlpha: 1, globalCompositeOperation: 'source-over' });
@@ -169,26 +228,25 @@ function boot(loadProject, fetched, { seed = Math.random() * 2 ** 32, stepped = 
     effects?.drawShake();
     g.restore();
     if (failure && !drawn) drawFailure();
+    person?.leaveStage();
     shown?.();
   }
 
   addEventListener('error', (event) => fail(event.error), true);
   addEventListener('unhandledrejection', (event) => fail(event.reason), true);
+  onMessage('game_get_recording', () => post({ type: 'game_recording', ...recording() }));
   engine.setEngineManualStep(stepped);
-  const update = () => failure || guarded(playFrame);
   return {
     ready: startEngine(canvas, load, update, undefined, beforeParticles, afterParticles),
     restart,
     step: engine.engineStep,
-    /** Plays a frame of a recording without the engine, and so with no sound, particles or shake. */
-    skim() {
-      skimming = true;
-      update();
-      skimming = false;
-    },
+    skim,
+    save,
     setStepped: engine.setEngineManualStep,
     destroy() {
       engine.setEngineManualStep(true);
+      devices?.listen(false);
+      person?.destroy();
       game?.destroy?.();
     },
   };

@@ -1,10 +1,12 @@
 // The bot: it asks a policy for steps, and carries them out frame by frame.
 import { DRIVERS, timedInputs } from './drivers.js';
-import { toFrames } from './run.js';
+import { PROBLEM_OF } from './limits.js';
+import { fingerName, toFrames } from './run.js';
 
 const LOOK_FRAMES = 6;
 const MAX_STEPS = 2000;
-const TYPES = ['move', 'press', 'release', 'keyDown', 'keyUp', 'wait'];
+const TYPES = ['move', 'press', 'release', 'keyDown', 'keyUp', 'text', 'wheel', 'wait'];
+const NEEDS = { keyDown: 'code', keyUp: 'code', text: 'text', wheel: 'notches' };
 const LIMITS = { x: [-Infinity, Infinity], y: [-Infinity, Infinity], ms: [0, 600_000], frames: [0, 36_000] };
 
 /** Calls the guest, and gives its `answer`, or its `error` and `stack`. */
@@ -25,11 +27,14 @@ function stepProblem(step, keys) {
     if (value === null || name === 'type') continue;
     if (name === 'code') {
       if (!keys.has(value)) return `${JSON.stringify(value)} is not a KeyboardEvent.code such as Space, ArrowLeft, KeyA or Digit1`;
+    } else if (PROBLEM_OF.has(name)) {
+      const problem = PROBLEM_OF.get(name)(value);
+      if (problem) return problem;
     } else if (!Object.hasOwn(LIMITS, name)) return `a step has no field ${name}`;
     else if (typeof value !== 'number') return `${name} must be a number`;
     else if (value < LIMITS[name][0] || value > LIMITS[name][1]) return `${name} must be from ${LIMITS[name].join(' to ')}`;
   }
-  if (step.type.startsWith('key') && !step.code) return `${step.type} needs a code`;
+  if (step.type in NEEDS && step[NEEDS[step.type]] == null) return `${step.type} needs a ${NEEDS[step.type]} field`;
   const given = (step.x != null) + (step.y != null);
   return given === 1 || (step.type === 'move' && !given) ? `${step.type} needs numbers for x and y` : '';
 }
@@ -69,19 +74,23 @@ export function startBot(run, game, tappedAt, joinsLate = false) {
         [steps, next] = [decide(), 0];
         if (!steps.some(({ type }) => type === 'wait')) steps.push({ type: 'wait', frames: LOOK_FRAMES });
       }
-      const step = steps[next], { type, code } = step, point = step.x == null ? run.pointer : step;
+      const step = steps[next], { type, code } = step, finger = step.finger ?? 0, point = step.x == null ? run.placeOf(finger) : step;
       if (type === 'wait') {
         next++;
         return Math.max(1, Math.round(step.frames ?? toFrames(step.ms ?? 100)));
       }
-      if (type === 'move' || type === 'release') run.move(point);
+      if (type === 'text' || type === 'wheel') {
+        run.give(type, step[NEEDS[type]]);
+        continue;
+      }
+      if (type === 'move' || type === 'release') run.move(point, finger);
       if (type === 'move') continue;
       const isKey = type === 'keyDown' || type === 'keyUp', down = type === 'press' || type === 'keyDown';
-      const name = isKey ? code : 'pointer';
+      const name = isKey ? code : fingerName(finger);
       if (down !== run.held.has(name) && run.mustWaitToChange(name)) return 1;
       if (isKey) run.key(code, down);
-      else if (down) run.press(point);
-      else run.release();
+      else if (down) run.press(point, finger);
+      else run.release(finger);
     }
   }
 

@@ -32,7 +32,7 @@ export function attach(probe, gameText, bot, rules) {
     play(trialText) {
       const trial = JSON.parse(trialText);
       run = new Run(probe, JSON.parse(probe.size()), trial);
-      if (trial.kind !== 'sentences' && !probe.restart(trial.seed, trial.kind === 'live', !!trial.paints, trial.kind === 'rule')) return;
+      if (trial.kind !== 'sentences' && !probe.restart(trial.seed, trial.kind === 'live', !!trial.paints, trial.kind === 'rule', trial.storage)) return;
       run.notes.finished = guarded(() => TRIALS[trial.kind](run, game));
     },
 

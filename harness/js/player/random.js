@@ -10,6 +10,7 @@ const PAUSE_KEYS = ['Space', 'Enter', 'KeyP', 'Escape'];
 const REPEATED_PRESSES = 24; // Shared by the keys that the game names.
 const MOST_REPEATS = 8;
 const RUN_FRAMES = 25 * SECOND;
+const TEXTS = ['a', 'Z', ' ', '7', '你好', '😀', '<"\\.*(', 'a long answer that nobody expected '.repeat(4)];
 
 const shuffled = (items, random) => items.map((item) => [random(), item]).sort(([one], [other]) => one - other).map(([, item]) => item);
 
@@ -38,6 +39,21 @@ function strikeInPlay(run, groups) {
   for (const group of groups) {
     if (!resume(run)) return;
     strike(run, group);
+  }
+}
+
+/** The other fingers, the wheel and typing, each only for a game whose code names it. */
+function useOtherInputs(run, { namedInputs }, below, point) {
+  if (namedInputs.includes('pointers')) {
+    const finger = 1 + below(3);
+    if (below(2)) run.press(point, finger);
+    else run.release(finger);
+  }
+  if (namedInputs.includes('wheel')) run.give('wheel', (below(3) - 1) * (below(4) ? 1 : 30));
+  if (namedInputs.includes('setTyping')) {
+    const code = ['Backspace', 'Enter'][below(4)];
+    if (code) strike(run, [code]);
+    else run.give('text', TEXTS[below(TEXTS.length)]);
   }
 }
 
@@ -76,6 +92,7 @@ export function playRandomly(run, game) {
     else if (!run.held.has('pointer')) run.press(point);
     else if (below(3)) run.release();
     else run.move(point);
+    if (game.namedInputs.length) useOtherInputs(run, game, below, somewhereIn(below(cells.length)));
     run.wait(1 + below(below(5) ? 8 : 60));
   }
   run.letGo();

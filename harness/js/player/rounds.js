@@ -32,12 +32,17 @@ export function start(run) {
   return run.phase !== 'ready';
 }
 
-/** Gives the round its 60 seconds to end, and notes how the run's first round stands. True if it has ended. */
+/** Gives the round its 60 seconds to end. True if it has. */
 export function awaitEnd(run) {
   if (run.phase === 'playing') {
     run.letGo();
     run.waitWhile('playing', END_FRAMES);
   }
+  return noteRound(run);
+}
+
+/** Notes how the run's first round stands. True if it has ended. */
+export function noteRound(run) {
   const { view } = run, ended = run.phase === 'gameover';
   const won = ended && typeof view.won === 'boolean' ? view.won : null;
   run.notes.endFrame ??= run.frame;

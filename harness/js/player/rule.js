@@ -1,7 +1,8 @@
 // Plays one rule. The rule runs in the guest's realm and asks for each action by name; its result is kept here.
 import { askGuest, startBot } from './bot.js';
+import { PROBLEM_OF } from './limits.js';
 import { TAP_FRAME, start, tapThrough } from './rounds.js';
-import { SECOND, STOP } from './run.js';
+import { SECOND, STOP, fingerName } from './run.js';
 
 const MAX_FRAMES = 20 * 60 * SECOND; // Twice the longest round.
 const AFTERMATH_FRAMES = SECOND / 2;
@@ -9,18 +10,23 @@ const MAX_WHAT_CHARACTERS = 500;
 
 function actionsFor(run, game, end) {
   let botFrame, tappedAt = TAP_FRAME;
-  const point = (x, y) => (Number.isFinite(x) && Number.isFinite(y) ? { x, y } : run.pointer);
+  const point = (x, y) => (Number.isFinite(x) && Number.isFinite(y) ? { x, y } : run.placeOf());
+  const checked = (name, value, otherwise) => (PROBLEM_OF.get(name)(value) ? otherwise : value);
+  const fingerOf = (given) => checked('finger', given, 0);
   const text = (given) => (typeof given === 'string' ? given : '');
 
-  function letGoOfPointer() {
-    if (!run.held.has('pointer')) return;
-    run.release();
-    run.step();
+  /** Presses anew, even if the finger is down. */
+  function grab(x, y, finger) {
+    if (run.held.has(fingerName(finger))) {
+      run.release(finger);
+      run.step();
+    }
+    run.press(point(x, y), finger);
   }
 
   /** An action that lets time pass: a frame, unless it says how many. */
-  const timed = (action) => (first, second) => {
-    const frames = action(first, second) ?? 1;
+  const timed = (action) => (first, second, third) => {
+    const frames = action(first, second, third) ?? 1;
     run.wait(Math.min(frames, MAX_FRAMES + 1 - run.frame));
     return run.frame > MAX_FRAMES ? end('endless') : run.frame;
   };
@@ -31,25 +37,25 @@ function actionsFor(run, game, end) {
     texts: () => run.probe.texts(),
     calls: (from) => run.probe.calls(Number.isInteger(from) ? from : 0),
     find: (wanted) => run.probe.find(text(wanted)),
+    storage: () => run.probe.storage(),
+    problemOf: (name, value) => PROBLEM_OF.get(name)?.(value) ?? '',
     isKey: (code) => game.keys.has(code),
     held: () => (run.expectedAt = run.frame),
     broken: (what) => end('broken', text(what)),
     unreached: (what) => end('unreached', text(what)),
     wait: timed((frames) => (typeof frames === 'number' && frames > 1 ? Math.round(frames) : 1)),
-    move: timed((x, y) => run.move(point(x, y))),
-    press: timed((x, y) => run.press(point(x, y))),
-    release: timed(() => run.release()),
+    move: timed((x, y, finger) => run.move(point(x, y), fingerOf(finger))),
+    press: timed((x, y, finger) => run.press(point(x, y), fingerOf(finger))),
+    release: timed((finger) => run.release(fingerOf(finger))),
+    type: timed((given) => run.give('text', checked('text', given))),
+    wheel: timed((notches) => run.give('wheel', checked('notches', notches))),
     keyDown: timed((code) => void (game.keys.has(code) && run.key(code, true))),
     keyUp: timed((code) => void (game.keys.has(code) && run.key(code, false))),
-    grab: timed((x, y) => {
-      letGoOfPointer();
-      run.press(point(x, y));
-    }),
-    tap: timed((x, y) => {
-      letGoOfPointer();
-      run.press(point(x, y));
+    grab: timed((x, y) => grab(x, y, 0)),
+    tap: timed((x, y, finger) => {
+      grab(x, y, fingerOf(finger));
       run.wait(2);
-      run.release();
+      run.release(fingerOf(finger));
     }),
     startBot: timed(() => {
       botFrame = undefined;
@@ -88,11 +94,11 @@ export function playRule(run, game) {
   }
 
   const actions = actionsFor(run, game, end);
-  function ask(name, first, second) {
+  function ask(name, first, second, third) {
     if (over) return null;
     run.running = 'game';
     try {
-      return actions.get(name)(first, second);
+      return actions.get(name)(first, second, third);
     } catch (error) {
       if (error !== STOP) throw error;
       over = true;

@@ -14,12 +14,17 @@ function hashText(text) {
   return hash;
 }
 
+/** What a finger is called in `held`. The first is the mouse too. */
+export const fingerName = (finger) => (finger ? `finger ${finger}` : 'pointer');
+
 export class Run {
   frame = 0;
   phase;
   running = 'game'; // Or 'bot' or 'rule'. After a hang it still names the one that hung.
   inputs = [];
-  held = new Map(); // 'pointer' or a key's code, and the frame at which it went down.
+  held = new Map(); // A finger's name or a key's code, and the frame at which it went down.
+  afterStep;
+  #places = []; // By finger.
   /** What Python's `Run` is made of, with the probe's part. */
   notes = { misses: [], shots: {}, checkpoints: [] };
   #fed = 0;
@@ -31,7 +36,7 @@ export class Run {
 
   constructor(probe, { width, height }, trial) {
     Object.assign(this, { probe, width, height, trial });
-    this.pointer = this.centre = { x: Math.round(width / 2), y: Math.round(height / 2) };
+    this.centre = { x: Math.round(width / 2), y: Math.round(height / 2) };
     this.sampleFrames = trial.sampleFrames ?? [];
     this.checkedFrames = trial.checkedFrames ?? 0;
   }
@@ -77,6 +82,7 @@ export class Run {
     this.phase = this.probe.step(sampled ? SAMPLE : depth);
     if (!this.phase) throw STOP;
     if (this.frame % CHECKPOINT_FRAMES === 0) this.#checkpoint();
+    this.afterStep?.();
   }
 
   wait(frames) {
@@ -98,24 +104,34 @@ export class Run {
     return this.#changed.has(name);
   }
 
-  move(point) {
-    // A finger cannot hover.
-    if (!this.#place(point) || (this.trial.touch && !this.held.has('pointer'))) return;
-    if (this.inputs.length > this.#fed && this.inputs.at(-1)[1] === 'move') this.inputs.pop();
-    this.record('move', this.pointer.x, this.pointer.y);
+  placeOf(finger = 0) {
+    return this.#places[finger] ?? this.centre;
   }
 
-  press(point = this.pointer) {
-    if (this.held.has('pointer')) return this.move(point);
-    this.#change('pointer', true);
-    this.#place(point);
-    this.record('press', this.pointer.x, this.pointer.y);
+  move(point, finger = 0) {
+    // Only a mouse can hover.
+    if (!this.#place(point, finger) || ((finger || this.trial.touch) && !this.held.has(fingerName(finger)))) return;
+    const last = this.inputs.length > this.#fed && this.inputs.at(-1);
+    if (last && last[1] === 'move' && (last[4] ?? 0) === finger) this.inputs.pop();
+    this.#recordFinger('move', finger);
   }
 
-  release() {
-    if (!this.held.has('pointer')) return;
-    this.#change('pointer', false);
-    this.record('release', this.pointer.x, this.pointer.y);
+  press(point = this.placeOf(), finger = 0) {
+    if (this.held.has(fingerName(finger))) return this.move(point, finger);
+    this.#change(fingerName(finger), true);
+    this.#place(point, finger);
+    this.#recordFinger('press', finger);
+  }
+
+  release(finger = 0) {
+    if (!this.held.has(fingerName(finger))) return;
+    this.#change(fingerName(finger), false);
+    this.#recordFinger('release', finger);
+  }
+
+  /** A text or a turn of the wheel. A browser has no event for an empty one. */
+  give(type, value) {
+    if (value) this.record(type, value);
   }
 
   key(code, down) {
@@ -128,6 +144,7 @@ export class Run {
     for (const [name, since] of this.held) {
       if (since < heldSince) continue;
       if (name === 'pointer') this.release();
+      else if (name.startsWith('finger ')) this.release(+name.at(-1));
       else this.key(name, false);
     }
   }
@@ -138,8 +155,8 @@ export class Run {
 
   #feed() {
     for (; this.#fed < this.inputs.length; this.#fed++) {
-      const [frame, type, first, second] = this.inputs[this.#fed];
-      this.probe.feed(frame, type, first, second);
+      const [frame, type, first, second, finger] = this.inputs[this.#fed];
+      this.probe.feed(frame, type, first, second, finger);
     }
     if (this.#changed.size) this.#changed.clear();
   }
@@ -150,11 +167,17 @@ export class Run {
     if (this.frame <= this.checkedFrames) this.notes.checkpoints.push([this.frame, hashText(text)]);
   }
 
-  #place({ x, y }) {
+  #recordFinger(type, finger) {
+    const { x, y } = this.placeOf(finger);
+    if (finger) this.record(type, x, y, finger);
+    else this.record(type, x, y);
+  }
+
+  #place({ x, y }, finger) {
     const within = (value, size) => Math.min(Math.max(Math.round(value), 0), size - 1);
-    const before = this.pointer;
-    this.pointer = { x: within(x, this.width), y: within(y, this.height) };
-    return this.pointer.x !== before.x || this.pointer.y !== before.y;
+    const before = this.placeOf(finger), now = { x: within(x, this.width), y: within(y, this.height) };
+    this.#places[finger] = now;
+    return now.x !== before.x || now.y !== before.y;
   }
 
   #change(name, down) {

@@ -2,28 +2,33 @@
 import { ENGINE } from '../probe/depths.js';
 import { drive } from './bot.js';
 import { LOW, read } from './drivers.js';
+import { playLevels } from './levels.js';
 import { playRandomly, strike } from './random.js';
-import { FRESH_FRAMES, TAP_FRAME, awaitEnd, restart, resume, start, stayEnded, waitUntilFree } from './rounds.js';
+import { FRESH_FRAMES, TAP_FRAME, awaitEnd, noteRound, restart, resume, start, stayEnded, waitUntilFree } from './rounds.js';
 import { listRules, playRule } from './rule.js';
 import { SECOND, toFrames } from './run.js';
 
 const SECOND_ROUND_FRAMES = 3 * SECOND;
 const SHORT_ROUND_FRAMES = 10 * SECOND;
 const ROUNDS_IN_A_ROW = 5;
+const LAST_ROUND_FRAME = 9 * 60 * SECOND; // Of rounds in a row, none begins later.
 const TOUCH_FRAMES = 2 * SECOND;
 const PARTICLE_FRAMES = 40;
 const MAX_CONTROL_ROUNDS = 8;
 
-/** The bot plays a round that has just begun. True if it came to an end. */
+/** The bot plays a round that has just begun, or all the levels. True if that came to an end. */
 function playRound(run, game, tappedAt = TAP_FRAME) {
-  drive(run, game, toFrames(game.spec.maxPlayMs), tappedAt);
-  return awaitEnd(run);
+  const { form, maxPlayMs } = game.spec;
+  if (form === 'levels') return playLevels(run, game);
+  drive(run, game, toFrames(maxPlayMs), tappedAt);
+  return form === 'open' ? noteRound(run) : awaitEnd(run);
 }
 
 function bot(run, game) {
   run.wait(TAP_FRAME - 1);
   run.shoot('first-paint.png');
-  if (!start(run) || !playRound(run, game)) return;
+  if (!start(run)) return;
+  if (!playRound(run, game)) return run.shoot('after-play.png');
   stayEnded(run, 'after-play.png');
   const tappedAt = run.frame;
   if (restart(run)) drive(run, game, run.frame - tappedAt + SECOND_ROUND_FRAMES, tappedAt);
@@ -44,7 +49,7 @@ const rounds = (count) => (run, game) => {
   if (!start(run)) return;
   for (let number = 1, tappedAt = TAP_FRAME; ; number++) {
     if (!playRound(run, game, tappedAt)) return run.miss('does not end', { number });
-    if (number === count) return run.wait(SECOND);
+    if (number === count || game.spec.form === 'levels' || run.frame > LAST_ROUND_FRAME) return run.wait(SECOND);
     stayEnded(run);
     tappedAt = run.frame;
     if (!restart(run)) return;

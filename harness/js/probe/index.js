@@ -176,11 +176,13 @@ export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
     step: guarded(step, ''),
     view: safeViewText,
     busy: guarded(() => view.busy === true, false),
+    level: guarded(() => (typeof view.level === 'number' ? view.level : 0), 0),
+    storage: guarded(() => toText(controls.save()), '{}'),
     texts: texts.lastFrame,
     find: guarded(texts.find, 'null'),
     screenshot: guarded(canvas.screenshot, ''),
     size: () => stringify(canvas.size()),
-    feed: (at, type, first, second) => void add(inputs, [at, type, first, second]),
+    feed: (at, type, first, second, finger) => void add(inputs, [at, type, first, second, finger]),
 
     boot() {
       const watcher = record({
@@ -196,11 +198,11 @@ export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
     },
 
     /** Makes the game anew. A `live` one takes the browser's events, and any other what `feed` is given. */
-    restart(newSeed, live, paints, forRule) {
+    restart(newSeed, live, paints, forRule, storage) {
       forget(forRule);
       sketch.setSketching(false);
       sketch.prepare(paints, forRule);
-      controls.restart({ seed: newSeed, inputs: live ? undefined : inputs });
+      controls.restart({ seed: newSeed, storage, inputs: live ? undefined : inputs });
       return !fault;
     },
 

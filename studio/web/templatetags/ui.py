@@ -18,6 +18,7 @@ from harness.messages import Message
 from harness.verdict import SHOTS, Verdict
 from studio.games.models import Version
 from studio.jobs.models import Job, Step
+from studio.web import sandbox
 from studio.web.designs import starter_design
 from studio.web.drafts import draft_owner
 from studio.web.failures import in_plain_words
@@ -115,8 +116,14 @@ def status_badge(status: str) -> SafeString:
 
 
 @register.inclusion_tag("partials/game_frame.html")
-def game_frame(url: str, title: str, id: str = "") -> dict[str, str]:
-    return {"url": url, "title": title, "id": id}
+def game_frame(url: str, title: str, id: str = "", save: str = "") -> dict[str, str]:
+    """Without a `save` key, the game starts empty each time."""
+    return {"url": url, "title": title, "id": id, "save": save}
+
+
+@register.simple_tag(takes_context=True)
+def save_key(context: template.Context, game_id: int, nickname: str = "") -> str:
+    return sandbox.save_key(game_id, context["user"], nickname)
 
 
 @register.inclusion_tag("partials/gates.html")

@@ -7,12 +7,13 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from generation.starters import STARTERS
-from harness.project.page import CONTENT_SECURITY_POLICY, game_page
+from harness.project.page import CONTENT_SECURITY_POLICY
 from studio.games.models import Version
 from studio.jobs.calls import has_model
 from studio.jobs.models import Job
 from studio.web.archive import write_zip
 from studio.web.finding import CreatorRequest, number_in, own_game, readable_version, unsaved_edits
+from studio.web.sandbox import offline_page
 
 
 @login_required
@@ -49,13 +50,13 @@ def before_changes(version: Version) -> Version:
 @login_required
 def download_html(request: CreatorRequest, version_id: int) -> HttpResponse:
     version = readable_version(request, version_id)
-    return attachment(version, "html", game_page(version.bundle, title=version.game.title), "text/html; charset=utf-8")
+    return attachment(version, "html", offline_page(version), "text/html; charset=utf-8")
 
 
 @login_required
 def download_zip(request: CreatorRequest, version_id: int) -> HttpResponse:
     version = readable_version(request, version_id)
-    page = game_page(version.bundle, title=version.game.title)
+    page = offline_page(version)
     return attachment(version, "zip", write_zip(version.files, page), "application/zip")
 
 
