@@ -12,6 +12,7 @@ from harness.project.files import Files
 from harness.verdict import Record, Rule, Verdict
 
 Status = Literal["proved", "seen", "not_checked", "not_met", "left_out"]
+Kind = Literal["play", "look", "win"]
 Label = Literal["verified", "playable"]
 
 CLAUSE_END = re.compile(
@@ -21,11 +22,12 @@ CLAUSE_END = re.compile(
 
 class Ask(Record):
     says: str = Field(description="One clause of the request, in the creator's language.")
-    kind: Literal["play", "look"] = Field("play", description="Rules test play; the vision persona judges a look.")
+    kind: Kind = Field("play", description="Rules test play, the vision persona a look, and the bot's rounds a win.")
     status: Status = "not_checked"
     reason: Message | None = Field(None, description="Why it is not met, or was left out.")
     rules: list[str] = Field([], description="The sentences of the rules that test it.")
     proved_by: list[str] = Field([], description="Those of them that hold, and that fail on the frozen game.")
+    is_new: bool = Field(False, description="It is what this very version was changed for.")
 
     @property
     def is_missing(self) -> bool:
@@ -38,7 +40,7 @@ class Ask(Record):
 
     def plain(self) -> dict[str, Any]:
         """As JSON, with its reason as an English sentence."""
-        return self.model_dump() | {"reason": self.reason and str(self.reason)}
+        return self.model_dump(exclude={"is_new"}) | {"reason": self.reason and str(self.reason)}
 
     def end_as(self, status: Status, reason: Message | str = "") -> None:
         """A model's own words are a reason too."""
@@ -67,6 +69,11 @@ def what_is_missing(verdict: Verdict, asks: Sequence[Ask]) -> list[Message]:
             else say("“{ask}” is not met. {reason}", ask=ask.says, reason=ask.reason or "")
             for ask in asks
             if ask.is_missing
+        ),
+        *(
+            say("The change “{ask}” is not checked. {reason}", ask=ask.says, reason=ask.reason or "")
+            for ask in asks
+            if ask.is_new and ask.status == "not_checked"
         ),
         *(
             does_not_hold(rule)
@@ -110,7 +117,7 @@ def settle(asks: Sequence[Ask], verdict: Verdict, fails_frozen: Collection[str])
 
 def carried_over(asks: Sequence[Ask], before: Files, after: Files, verdict: Verdict) -> list[Ask]:
     """A base's asks, as they stand in a later version. What was seen in the base has not been seen in this one."""
-    asks = [ask.model_copy() for ask in asks]
+    asks = [ask.model_copy(update={"is_new": False}) for ask in asks if ask.kind != "win" or not verdict.wins.won]
     if before == after:
         return asks
     try:

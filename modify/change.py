@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from pydantic import Field, JsonValue
+from pydantic import ConfigDict, Field, JsonValue
 
+from generation.asks import Ask
 from harness.messages import ExplainedError
 from harness.verdict import Record
 
@@ -14,8 +15,10 @@ MAX_WORDS = 2000
 MAX_EDITS = 20
 
 EditKind = Literal["config", "level", "asset"]
-Category = Literal["config", "level", "asset", "behavior", "big-change", "unclear"]
-Mode = Literal["deterministic", "regenerate-module"]
+PlannedCategory = Literal["config", "level", "asset", "behavior", "big-change", "unclear"]
+# Only a creator edits the rules alone; no model may plan that.
+Category = Literal[PlannedCategory, "rules"]
+Mode = Literal["deterministic", "regenerate-module", "rules"]
 MODES: dict[Category, Mode | None] = {
     "config": "deterministic",
     "level": "deterministic",
@@ -23,6 +26,7 @@ MODES: dict[Category, Mode | None] = {
     "behavior": "regenerate-module",
     "big-change": None,
     "unclear": None,
+    "rules": "rules",
 }
 
 
@@ -42,13 +46,31 @@ class Edit(Record):
         return ASSETS_FILE if self.kind == "asset" else CORE_FILE
 
 
+class Evidence(Record):
+    """What the planner, the rules' author and the coder are shown beside the words, such as a recorded fault."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    text: str = ""
+    pictures: list[bytes] = Field([], description="PNG or JPEG files.")
+
+
 class Change(Record):
-    """Values for code to replace, and an intent for a model: a rewrite of `writable`, or for `big-change` a remake."""
+    """Values for code to replace, and an intent for a model: a rewrite of `writable`, or for `big-change` a remake.
+
+    For `rules`, the intent is a rule to add. With none, and nothing to retire, the game's first rules are written.
+    """
 
     category: Category
     edits: list[Edit] = []
     intent: str = ""
     writable: list[str] = []
+    asks: list[Ask] = Field([], description="The request's clauses. With none, a rewrite's job lists them.")
+    retire: list[str] = Field([], description="The sentences of the rules that the request contradicts.")
+    replaces: list[str] = Field([], description="The earlier asks that it contradicts, or makes again.")
+    constants: list[str] = Field([], description="The constants and pictures that a rewrite may change or remove.")
+    ends_winning: bool = Field(False, description="The request takes the win out of the game.")
+    evidence: Evidence = Field(default_factory=Evidence)
 
     @property
     def mode(self) -> Mode | None:

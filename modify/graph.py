@@ -1,98 +1,89 @@
-"""Carry out a change: edit or rewrite, pass the gates in the loop that creation uses, then prove it."""
+"""Carry out a change: its rules go red on the base, and green in the repair loop that creation uses."""
 
-from pydantic import Field
+from dataclasses import replace
 
-from generation.prompts import render
-from generation.replies.listing import show_files
-from generation.rules.file import without_rules
 from generation.runner.context import Context
 from generation.runner.graph import END, Graph, Move, Node, run
 from generation.runner.outcome import Outcome, Reason
-from generation.starters.kit import kit
-from generation.state import Failure, LoopState
-from generation.steps.attempts import begin_attempt, take_reply
-from generation.steps.loop import fail, gave_up_outcome, loop_nodes, written_note
+from generation.steps.attempts import begin_attempt
+from generation.steps.loop import gave_up_outcome, loop_nodes
 from harness.messages import say
 from harness.project.files import SPEC_FILE, Files
 from harness.project.spec import SpecError, parse_spec
-from harness.verdict import Replay
+from harness.verdict import Verdict
+from modify import rule_edits
 from modify.change import Change
-from modify.proving.effects import measure_effects
-from modify.proving.proof import Proof, check_lineage, prove_sources
-from modify.values.edits import apply_edits
+from modify.proving.proof import Proof, check_lineage
+from modify.state import NOT_PROVEN, ChangeState, History
+from modify.steps import green, red, rewriting
+from modify.steps.assessing import remarks
 
-NOT_PROVEN = "change_not_proven"
 MAX_REPAIRS = 3
 
 
-class ChangeState(LoopState):
-    change: Change
-    parent_hash: str | None = Field(description="On record for the version that the new one will name as its base.")
-    design: str = ""
-    proof: Proof | None = None
-
-
 def edit(state: ChangeState, context: Context) -> Move:
-    begin_attempt(state, apply_edits(state.base, state.change.edits))
+    red.prepare_files(state)
+    edited, state.files = state.files, state.base
+    begin_attempt(state, edited)
     return Move("edited")
-
-
-def rewrite(state: ChangeState, context: Context) -> Move:
-    change = state.change
-    state.files = apply_edits(state.base, change.edits)
-    prompt = render(
-        "rewrite",
-        brief=state.design or "It has no written design; go by its code.",
-        files=show_files(without_rules(state.files)),
-        writable=change.writable,
-        already_set=[edit.id for edit in change.edits],
-        intent=change.intent,
-    )
-    return Move("written", written_note(take_reply(state, context.ask("code", prompt))))
-
-
-def prove(state: ChangeState, context: Context) -> Move:
-    assert state.build, "only a build that passed the gates leads here"
-    added_kit = [name for name, text in kit().items() if name not in state.base and state.files.get(name) == text]
-    allowed = state.change.model_copy(update={"writable": [*state.change.writable, *added_kit]})
-    state.proof = proof = prove_sources(state.base, state.build.files, allowed, state.parent_hash)
-    if objection := proof.objection:
-        return fail(state, Failure(stage="proof", summary=objection, feedback=str(objection)))
-    if state.change.mode == "deterministic":
-        played = state.build.judgement(context.store)
-        replay = Replay.model_validate_json(played.evidence["replay.json"])
-        proof.effects = measure_effects(context.judge, state.base, state.change.edits, played.bundle or "", replay)
-    state.outcome = Outcome(message=say("The change passed the gates and its three assertions."))
-    return Move("proven", proof.assertions["tookEffect"].message)
 
 
 def give_up(state: ChangeState, context: Context) -> Move:
     outcome, failure = gave_up_outcome(state), state.failure
-    if failure and failure.stage == "proof":
-        outcome = Outcome(reason=NOT_PROVEN, message=failure.summary)
-    elif failure and state.change.mode == "deterministic":
+    assert failure
+    # What play showed of the change says more than a last repair that did not even build.
+    if objection := state.proof and state.proof.objection:
+        outcome = Outcome(reason=NOT_PROVEN, message=objection)
+    elif state.change.mode == "deterministic":
         outcome.message = say("The game no longer passes with this value. {why}", why=failure.summary)
+    elif failure.stage == "extract" and (said := remarks(state)):
+        outcome.message = say("The model wrote no code that could be used. It said: {said}", said=" ".join(said))
     state.outcome = outcome
     return Move("stopped", outcome.message)
 
 
+LOOP: dict[str, Node[ChangeState]] = loop_nodes(passed="prove", gave_up="give_up")
+TO_REWRITE = {"red": "rewrite", "no rules": "rewrite", "stopped": END}
 GRAPH: Graph[ChangeState] = Graph(
-    entries={"deterministic": "edit", "regenerate-module": "rewrite"},
+    entries={"deterministic": "edit", "regenerate-module": "read_asks"},
     nodes={
         "edit": Node(say("Replacing the value"), edit, {"edited": "play"}),
-        "rewrite": Node(say("Rewriting"), rewrite, {"written": "build"}),
-        **loop_nodes(passed="prove", gave_up="give_up"),
-        "prove": Node(say("Proving the change"), prove, {"proven": END, "failed": "repair", "gave up": "give_up"}),
+        "read_asks": Node(say("Reading the request"), red.read_asks, {"read": "play_base", "stopped": END}),
+        "play_base": Node(say("Playing the game as it is"), red.play_base, {"played": "write_rules"}),
+        "write_rules": Node(say("Writing the rules"), red.write_rules, {"weak": "correct_rules", **TO_REWRITE}),
+        "correct_rules": Node(say("Revising the rules"), red.correct_rules, TO_REWRITE),
+        "rewrite": Node(say("Rewriting"), rewriting.rewrite, {"written": "build", "stopped": END}),
+        **LOOP,
+        "build": replace(LOOP["build"], run=rewriting.build),
+        "play": replace(LOOP["play"], run=green.play),
+        "revise_rules": replace(
+            LOOP["revise_rules"], run=green.revise_rules, edges={"revised": "build", "stopped": END}
+        ),
+        "prove": Node(
+            say("Proving the change"), green.prove, {"proven": END, "failed": "repair", "gave up": "give_up"}
+        ),
         "give_up": Node(say("Keeping the old version"), give_up, {"stopped": END}),
     },
-    step_limit=30,
+    # The longest path has about 45 steps, with a dispute in every repair.
+    step_limit=60,
 )
 
 
 def change_game(
-    base: Files, change: Change, context: Context, *, parent_hash: str | None, design: str = "", seed: int = 1
+    base: Files,
+    change: Change,
+    context: Context,
+    *,
+    parent_hash: str | None,
+    history: History | None = None,
+    before: Verdict | None = None,
+    unattended: bool = False,
+    seed: int = 1,
 ) -> tuple[ChangeState, Outcome]:
-    """Run a checked change that has a mode. If it succeeds, the state's `build` is the new version."""
+    """Run a checked change that has a mode. If it succeeds, the state's `build` is the new version.
+
+    `before` is the base's verdict on this seed, if one is at hand. It spares a change of values a second play.
+    """
     if change.mode is None:
         raise ValueError(f"a {change.category} is not applied to the old source")
     state = ChangeState(
@@ -100,11 +91,13 @@ def change_game(
         base=base,
         files=base,
         parent_hash=parent_hash,
-        design=design,
-        brief=f"{design}\n\nThe game is being changed, and this change must stay in it: {change.intent}".strip(),
+        history=history or History(),
+        before=before,
+        unattended=unattended,
+        asks=change.asks,
         writable=change.writable,
         seed=seed,
-        max_repairs=0 if change.mode == "deterministic" else MAX_REPAIRS,
+        max_repairs=MAX_REPAIRS if change.mode == "regenerate-module" else 0,
     )
     # No repair could mend this one, so it is tried before any model is paid.
     if not (lineage := check_lineage(base, parent_hash)).holds:
@@ -114,4 +107,4 @@ def change_game(
         parse_spec(base[SPEC_FILE])
     except SpecError as error:
         return state, Outcome(reason=Reason.CONFIG_INVALID, message=error.message)
-    return run(GRAPH, state, context, entry=change.mode)
+    return run(rule_edits.GRAPH if change.mode == "rules" else GRAPH, state, context, entry=change.mode)

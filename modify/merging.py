@@ -10,6 +10,7 @@ from harness.messages import Message, say
 from harness.project.files import Files
 from modify.change import Change, ChangeError
 from modify.plans.plan import brief
+from modify.proving.rules import rule_sentences
 from modify.values.constants import find_constant
 from modify.values.literals import parts_of, same_shape, same_value
 
@@ -35,7 +36,10 @@ def rebase_change(change: Change, old: Files, new: Files) -> tuple[Change, list[
             )
     if change.mode == "deterministic" and not edits:
         raise ChangeError(say("It has these values already."))
-    return change.model_copy(update={"edits": edits}), collisions
+    retire = [says for says in change.retire if says in rule_sentences(new)]
+    if change.mode == "rules" and change.retire and not retire:
+        raise ChangeError(say("It no longer has this rule."))
+    return change.model_copy(update={"edits": edits, "retire": retire}), collisions
 
 
 def merge_value(old: JsonValue, mine: JsonValue, theirs: JsonValue) -> tuple[JsonValue, bool]:

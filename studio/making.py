@@ -10,8 +10,8 @@ from generation.runner.outcome import Outcome, Reason
 from generation.state import LoopState, Request
 from generation.steps import loop
 from harness.messages import say
-from modify.graph import NOT_PROVEN
-from modify.proving.proof import prove_remake
+from modify.proving.proof import compare_play, prove_remake
+from modify.state import NOT_PROVEN
 from studio.games.models import Version
 from studio.games.services import Draft, upload_build
 from studio.jobs.lease import Lease
@@ -41,8 +41,9 @@ def run_create(lease: Lease, **context_options: Any) -> Outcome:
     if not outcome.succeeded:
         return outcome
     assert design and state.build
-    if job.base_version:
-        proof = prove_remake(job.base_version.files, state.build.files)
+    if base := job.base_version:
+        proof = prove_remake(base.files, base.verdict, state.build.files, state.build.verdict)
+        proof.asks = state.asks
         lease.result["proof"] = proof.model_dump(mode="json")
         if proof.objection:
             return Outcome(reason=NOT_PROVEN, message=proof.objection)
@@ -79,6 +80,10 @@ def run_check(lease: Lease) -> Outcome:
     given = LoopState(files=job.input["files"], base=job.base_version.files if job.base_version else {})
     state, outcome = run(CHECK_GRAPH, given, lease.context(), entry="files")
     if outcome.succeeded and state.build:
+        if base := job.base_version:
+            lost = compare_play(base.files, base.verdict, state.files, state.build.verdict)
+            lease.result = {"format": 1, "proof": lost.model_dump(mode="json")}
         build = upload_build(files=state.files, judgement=state.build.judgement(lease))
-        lease.draft = Draft(build=build, origin=Version.Origin.EDIT if job.base_version_id else Version.Origin.IMPORT)
+        origin = Version.Origin.EDIT if base else Version.Origin.IMPORT
+        lease.draft = Draft(build=build, origin=origin, details=lease.result)
     return outcome

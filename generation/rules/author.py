@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,16 +31,23 @@ class NewRules:
     remark: str = ""
 
 
-def ask_author(state: LoopState, context: Context, *, task: str = "", returned: Mapping[str, str] = {}) -> NewRules:
+def ask_author(
+    state: LoopState,
+    context: Context,
+    *,
+    task: str = "",
+    returned: Mapping[str, str] = {},
+    pictures: Sequence[bytes] = (),
+) -> NewRules:
     """Rules for `state.asks`, on the game of `state.build`. Raises UnusableRules after a second bad reply.
 
-    `returned` says, by sentence, why rules are sent back. `task` is any further instruction.
+    `returned` says, by sentence, why rules are sent back. `task` is any further instruction, with its `pictures`.
     """
     try:
-        return ask_once(state, context, question(state, context, task, returned), may_decline=bool(returned))
+        return ask_once(state, context, question(state, context, task, returned, pictures), may_decline=bool(returned))
     except UnusableRules as error:
         task = f"{task}\nYour last reply could not be used, so write it afresh. {error.message}".strip()
-    return ask_once(state, context, question(state, context, task, returned), may_decline=bool(returned))
+    return ask_once(state, context, question(state, context, task, returned, pictures), may_decline=bool(returned))
 
 
 def ask_once(state: LoopState, context: Context, prompt: Prompt, *, may_decline: bool) -> NewRules:
@@ -55,7 +62,9 @@ def ask_once(state: LoopState, context: Context, prompt: Prompt, *, may_decline:
     return written
 
 
-def question(state: LoopState, context: Context, task: str, returned: Mapping[str, str]) -> Prompt:
+def question(
+    state: LoopState, context: Context, task: str, returned: Mapping[str, str], pictures: Sequence[bytes]
+) -> Prompt:
     assert state.build
     verdict, rules = state.build.verdict, rules_of(state.files)
     prompt = render(
@@ -75,7 +84,7 @@ def question(state: LoopState, context: Context, task: str, returned: Mapping[st
     )
     # A rule that is sent back comes with its own evidence.
     shots = [name for name in state.build.artifacts if name == MID_PLAY and not returned]
-    return prompt.with_images([context.store.read(state.build.step, name) for name in shots])
+    return prompt.with_images([*(context.store.read(state.build.step, name) for name in shots), *pictures])
 
 
 def compact(view: Any) -> str:

@@ -19,6 +19,7 @@ class RuleWork(Record):
     returned: list[str] = Field([], description="The rules and asks that have been back to the author.")
     disputes: list[Dispute] = []
     must_prove: list[str] = Field([], description="Rules that may not go unreached, such as those once broken.")
+    red: list[str] | None = Field(None, description="In a change: those that fail on its base, as on a frozen game.")
 
     def dispute_of(self, says: str) -> Dispute | None:
         return next((dispute for dispute in self.disputes if dispute.says == says), None)

@@ -101,14 +101,16 @@ def judge(state: LoopState, context: Context) -> tuple[Verdict, dict[str, bytes]
             on_rule=lambda rule: context.progress(RuleJudged(rule)),
             on_shot=lambda name, png: context.progress(ShotTaken(name, png)),
         )
-        frozen = frozen_rules(state, context) if judgement.verdict.rules and not judgement.verdict.failed_gates else []
+        telling = state.rule_work.red
+        if telling is None and judgement.verdict.rules and not judgement.verdict.failed_gates:
+            telling = [rule.says for rule in frozen_rules(state, context) if rule.failed]
     artifacts = judgement.evidence | ({BUNDLE: judgement.bundle.encode()} if judgement.bundle else {})
     state.build = Judged(
         step=state.step,
         files=state.files,
         verdict=judgement.verdict,
         artifacts=list(artifacts),
-        fails_frozen=[rule.says for rule in frozen if rule.failed],
+        fails_frozen=telling or [],
     )
     return judgement.verdict, artifacts
 

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from harness.messages import say
-from harness.project.files import Files, ProjectError, check_project, is_project_file
+from harness.project.files import RULES_FILE, Files, ProjectError, check_project, is_project_file
 from modify.change import LOGIC_FILE, MAX_EDITS, MAX_WORDS, Change, ChangeError, Edit
 from modify.pictures import check_address, check_origin
+from modify.proving.rules import rule_sentences
 from modify.values.allowed import check_characters, check_value, type_name
 from modify.values.constants import find_constant, read_assets
 from modify.values.edits import apply_edits
 from modify.values.literals import same_value
 from modify.values.readers import is_read
+
+MAX_ASKS = 20
 
 
 def check_words(words: str) -> None:
@@ -27,12 +30,20 @@ def check_words(words: str) -> None:
 def check_change(files: Files, change: Change, asset_origins: Sequence[str]) -> None:
     if change.category == "unclear":
         raise ChangeError(say("This plan is a question, so there is nothing to apply. Answer it first."))
-    if change.mode != "deterministic":
-        check_words(change.intent)
-    elif not change.edits:
+    if change.mode == "deterministic" and not change.edits:
         raise ChangeError(say("No value differs from the game's, so nothing would change."))
+    if change.mode == "rules":
+        check_rule_edit(files, change)
+    elif change.mode != "deterministic":
+        check_words(change.intent)
+    if len(change.asks) > MAX_ASKS:
+        raise ChangeError(say("One change may ask for up to {limit} things.", limit=MAX_ASKS))
+    for ask in change.asks:
+        check_words(ask.says)
+    for says in set(change.retire).difference(rule_sentences(files)):
+        raise ChangeError(say("The game has no rule “{says}” that can be retired.", says=says))
     for name in change.writable:
-        if not is_project_file(name):
+        if not is_project_file(name) or name == RULES_FILE:
             raise ChangeError(say("{name} cannot be a file of the game.", name=ascii(name)))
     if change.category == "behavior" and not change.writable:
         raise ChangeError(say("A rewrite must name the files it may change, such as {name}.", name=LOGIC_FILE))
@@ -43,6 +54,15 @@ def check_change(files: Files, change: Change, asset_origins: Sequence[str]) -> 
         # A rewrite may be what starts to read it.
         if change.mode == "deterministic" and not is_read(files, edit):
             raise ChangeError(say("Nothing in the game reads {name}, so changing it would do nothing.", name=edit.id))
+
+
+def check_rule_edit(files: Files, change: Change) -> None:
+    if change.intent and change.retire:
+        raise ChangeError(say("Add a rule or retire some, one change at a time."))
+    if change.intent:
+        check_words(change.intent)
+    elif not change.retire and RULES_FILE in files:
+        raise ChangeError(say("The game has rules already. Say in words which one to add."))
 
 
 def is_no_op(files: Files, edit: Edit) -> bool:

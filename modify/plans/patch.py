@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from pydantic import JsonValue, ValidationError
+from pydantic import JsonValue, ValidationError, field_validator, model_validator
 
+from generation.asks import Ask
 from harness.messages import say
 from harness.project.files import Files
 from harness.project.spec import Sparse
@@ -18,12 +19,61 @@ class Target(Sparse):
     id: str | None = None
 
 
+class Clause(Sparse):
+    """An ask, as a planner writes it. `cannot` is the reason why no game can have it."""
+
+    says: str
+    kind: Literal["play", "look"] = "play"
+    cannot: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def may_be_bare_words(cls, given: object) -> object:
+        return {"says": given} if isinstance(given, str) else given
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def any_other_kind_is_play(cls, given: object) -> str:
+        return "look" if given == "look" else "play"
+
+    @field_validator("cannot", mode="before")
+    @classmethod
+    def may_be_a_flag(cls, given: object) -> object:
+        return {True: "–", False: ""}[given] if isinstance(given, bool) else given
+
+    def to_ask(self) -> Ask:
+        ask = Ask(says=self.says.strip(), kind=self.kind)
+        if self.cannot.strip():
+            ask.end_as("left_out", self.cannot.strip())
+        return ask
+
+
 class Payload(Sparse):
     value: JsonValue = None
     intent: str = ""
     # Ours. They are in the payload so that a backend which passes it back unread loses nothing.
     files: list[str] = []
     also: list[Edit] = []
+    asks: list[Clause] = []
+    # A planner gives these two by number; everywhere else they are sentences.
+    retire: list[str | int] = []
+    replaces: list[str | int] = []
+    constants: list[str] = []
+    ends_winning: bool = False
+
+    @property
+    def has_values(self) -> bool:
+        return self.value is not None
+
+    def terms(self) -> dict[str, Any]:
+        """The fields of a Change that say what is asked for, and what may give way to it."""
+        return {
+            "asks": [clause.to_ask() for clause in self.asks if clause.says.strip()],
+            "retire": list(dict.fromkeys(map(str, self.retire))),
+            "replaces": list(dict.fromkeys(map(str, self.replaces))),
+            "constants": [name.removeprefix("IMAGE_FILES.") for name in self.constants],
+            "ends_winning": self.ends_winning,
+        }
 
 
 class Patch(Sparse):
@@ -31,21 +81,24 @@ class Patch(Sparse):
     payload: Payload
 
     def to_change(self) -> Change:
-        target, payload = self.target, self.payload
+        target, payload, terms = self.target, self.payload, self.payload.terms()
         if target.kind == "behavior":
             writable = sorted({LOGIC_FILE, *payload.files})
-            return Change(category="behavior", edits=payload.also, intent=payload.intent.strip(), writable=writable)
+            intent = payload.intent.strip()
+            return Change(category="behavior", edits=payload.also, intent=intent, writable=writable, **terms)
         if not target.id:
             raise ChangeError(say("target.id must name the constant or picture to change."))
         if payload.value is None:
             raise ChangeError(say("payload.value must hold the new value of {name}.", name=target.id))
         first = Edit(kind=target.kind, id=target.id, value=payload.value)
-        return Change(category=target.kind, edits=[first, *payload.also])
+        # The values speak for themselves.
+        terms |= {"asks": [ask for ask in terms["asks"] if ask.is_missing], "constants": []}
+        return Change(category=target.kind, edits=[first, *payload.also], **terms)
 
 
 def read_patch(mode: str, patch: object, files: Files, *, asset_origins: Sequence[str] = ()) -> Change:
     """The backend's modifyMode and modifyPatch as a checked change, or ChangeError."""
-    if mode not in MODES.values():
+    if mode not in ("deterministic", "regenerate-module"):
         raise ChangeError(say("modifyMode must be deterministic or regenerate-module, not {mode}.", mode=ascii(mode)))
     try:
         parsed = Patch.model_validate(patch)
@@ -71,9 +124,14 @@ def write_patch(change: Change) -> dict[str, Any]:
             target, payload = {"kind": first["kind"], "id": first["id"]}, {"value": first["value"]}
         case "regenerate-module":
             target, payload = {"kind": "behavior"}, {"intent": change.intent, "files": change.writable}
-        case None:
+        case _:
             return {"target": None, "payload": {"intent": change.intent} if change.intent else None}
-    return {"target": target, "payload": payload | ({"also": edits} if edits else {})}
+    asks = [{"says": ask.says, "kind": ask.kind, "cannot": ask.plain()["reason"]} for ask in change.asks]
+    ours = change.model_dump(include={"retire", "replaces", "constants", "ends_winning"}) | {
+        "also": edits,
+        "asks": asks,
+    }
+    return {"target": target, "payload": payload | {name: value for name, value in ours.items() if value}}
 
 
 def classification(plan: Plan) -> dict[str, Any]:

@@ -69,7 +69,7 @@ class Plan(Record):
             f"{edit.id}: {brief(knob.value)} → {brief(edit.value)}"
             for knob, edit in zip(self.old, self.change.edits, strict=True)
         ]
-        return "; ".join(filter(None, [self.change.intent, *values]))
+        return "; ".join(filter(None, [self.change.intent, *values, *(f"− {says}" for says in self.change.retire)]))
 
 
 def brief(value: JsonValue) -> str:
@@ -88,6 +88,7 @@ def make_plan(
     old = [Knob.of(edit.kind, find_constant(files, edit.kind, edit.id)) for edit in change.edits]
     is_small = (
         change.mode == "deterministic"
+        and not (change.retire or change.asks or change.ends_winning)
         and len(change.edits) <= MAX_LOW_RISK_EDITS
         and all(map(is_small_edit, old, change.edits))
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from harness.project.files import BOT_FILE, SPEC_FILE, Files
+from harness.project.files import BOT_FILE, RULES_FILE, SPEC_FILE, Files
 from harness.project.literals import exported_values, members, read_string
 from harness.project.syntax import parse, text_of, walk
 from modify.change import CORE_FILE, Edit
@@ -16,7 +16,8 @@ READ_BY_THE_HOST: set[Path] = {("STAGE_WIDTH",), ("STAGE_HEIGHT",)}
 
 
 def is_read(files: Files, edit: Edit) -> bool:
-    scripts = {name: parse(text).root_node for name, text in files.items() if name not in (SPEC_FILE, BOT_FILE)}
+    judges = (SPEC_FILE, BOT_FILE, RULES_FILE)
+    scripts = {name: parse(text).root_node for name, text in files.items() if name not in judges}
     if edit.kind == "asset":
         return edit.id == "BASE_URL" or any(asks_for_picture(root, edit.id) for root in scripts.values())
     name = edit.id.partition(".")[0]

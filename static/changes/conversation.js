@@ -20,13 +20,16 @@ function giveBack(text) {
 }
 
 /** Values stay in their controls until a version has them, since the job may yet fail. */
-async function send(form, url) {
+async function send(form, button) {
   const sent = words.value;
+  const data = formData(form);
+  if (button?.name) data.append(button.name, button.value);
   form.ariaBusy = "true";
-  const accepted = await post(form, url, formData(form));
+  const accepted = await post(form, button?.getAttribute("formaction") ?? form.action, data);
   for (const picker of form.querySelectorAll('[type="file"]')) picker.value = "";
   if (accepted) {
     if (form === ask && words.value.startsWith(sent)) setWords(words.value.slice(sent.length).trimStart());
+    if (form.matches("[data-clears]")) form.reset();
     if (form.dataset.givesBack) giveBack(form.dataset.givesBack);
     location.hash = "#chat";
     await refresh();
@@ -42,7 +45,7 @@ document.addEventListener(
     const form = event.target;
     if (!form.matches("[data-send]")) return;
     event.preventDefault();
-    if (!form.ariaBusy) send(form, event.submitter?.getAttribute("formaction") ?? form.action);
+    if (!form.ariaBusy) send(form, event.submitter);
   },
   true,
 );

@@ -1,7 +1,7 @@
 """The bodies of the Studio API, in camel case."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, get_args
 
 from django.db.models import QuerySet
 from ninja import Schema
@@ -9,6 +9,7 @@ from ninja.pagination import PaginationBase
 from pydantic import AliasGenerator, BeforeValidator, ConfigDict, Field, JsonValue, StrictBool
 from pydantic.alias_generators import to_camel
 
+from generation.asks import Kind as AskKind
 from generation.asks import Label
 from generation.asks import Status as AskStatus
 from generation.create import MAX_IDEA_CHARS
@@ -50,8 +51,15 @@ class CreateIn(Given):
     max_dollars: float | None = Field(None, gt=0, description="It can lower the studio's limit, not raise it.")
 
 
+class RuleEdit(Given):
+    """With neither field, a game that has no rules is given its first."""
+
+    add: str = Field("", max_length=MAX_WORDS, description="A rule in words, for a model to write as a test.")
+    retire: list[str] = Field([], max_length=200, description="The sentences of rules to take out.")
+
+
 class PlanIn(Given):
-    """Send `words` for a model to plan, or `edits` to set values with no model."""
+    """Send `words` for a model to plan, `edits` to set values with no model, or `rules` to change the rules alone."""
 
     model_config = example(baseVersionId=1, edits=[{"id": "ROUND_MS", "value": 19000}])
 
@@ -63,6 +71,7 @@ class PlanIn(Given):
     )
     words: str | None = Field(None, min_length=1, max_length=MAX_WORDS, examples=["make the fish fall faster"])
     edits: list[Edit] | None = Field(None, min_length=1, max_length=MAX_EDITS)
+    rules: RuleEdit | None = None
 
 
 class ModifyIn(Given):
@@ -165,7 +174,7 @@ class VersionOut(Shown):
 
 class AskOut(Shown):
     says: str
-    kind: Literal["play", "look"]
+    kind: AskKind
     status: str = Field(json_schema_extra={"enum": [*get_args(AskStatus)]})
     reason: Sentence = Field(description="Why it is not met, or was left out.")
     rules: list[str] = Field(description="The sentences of the rules that test it.")
@@ -207,6 +216,11 @@ class PlanOut(Shown):
     old: list[Knob] = Field(validation_alias="plan.old", description="What each edit replaces.")
     intent: str = Field(validation_alias="plan.change.intent")
     files: list[str] = Field(validation_alias="plan.change.files", description="The files that may change.")
+    asks: list[AskOut] = Field(validation_alias="plan.change.asks", description="What cannot be done is `left_out`.")
+    retire: list[str] = Field(validation_alias="plan.change.retire", description="The rules that it contradicts.")
+    replaces: list[str] = Field(validation_alias="plan.change.replaces", description="Earlier asks that give way.")
+    constants: list[str] = Field(validation_alias="plan.change.constants", description="Those a rewrite may change.")
+    ends_winning: bool = Field(validation_alias="plan.change.ends_winning", description="The bot need no longer win.")
     risk_level: Risk = Field(validation_alias="plan.risk")
     needs_confirm: bool = Field(validation_alias="plan.needs_confirm")
     rationale: str = Field(validation_alias="plan.rationale")

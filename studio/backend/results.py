@@ -92,6 +92,7 @@ def trace_of(job: Job) -> dict[str, Any]:
         **rules_played(job.verdict),
         "modifyManifest": proved.get("manifest", []),
         "assertions": proved.get("assertions", {}),
+        **({"change": proof.plain()} if proof else {}),
         "cost": cost_of(job),
     }
 

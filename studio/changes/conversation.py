@@ -6,10 +6,13 @@ from functools import cached_property
 
 from django.db.models import F, Q
 
+from generation.asks import what_is_missing
+from harness.messages import Message
 from modify.proving.proof import Proof
 from modify.values.matching import rank_constants
 from studio.changes.controls import Control, control_of, tunable_constants
 from studio.changes.jobs import proof_of
+from studio.changes.keeping import step_to_keep
 from studio.changes.models import Turn
 from studio.changes.services import has_collided
 from studio.games.models import Game, Version
@@ -35,7 +38,27 @@ class Card:
 
     @cached_property
     def proof(self) -> Proof | None:
-        return proof_of(self.turn.last_job) if self.turn and self.turn.last_job else None
+        if self.turn:
+            return proof_of(self.turn.last_job) if self.turn.last_job else None
+        stored = self.version.details.get("proof") if self.version else None
+        return Proof.model_validate(stored) if stored else None
+
+    @property
+    def missing(self) -> list[Message]:
+        """What keeps the version from being verified, besides what the card says of this change."""
+        assert self.version
+        verdict, own = self.version.verdict, self.proof.asks if self.proof else []
+        shown = {rule.says for rule in self.proof.rules} if self.proof else set()
+        verdict.rules = [rule for rule in verdict.rules if rule.says not in shown]
+        return what_is_missing(verdict, [ask for ask in self.version.asks if ask not in own])
+
+    @property
+    def inherits_a_fault(self) -> bool:
+        return bool(self.version and any(gate.inherited for gate in self.version.verdict.gates.values()))
+
+    @property
+    def may_keep(self) -> bool:
+        return bool(self.turn and self.turn.last_job and step_to_keep(self.turn.last_job))
 
     @property
     def has_collided(self) -> bool:
@@ -59,7 +82,7 @@ class Card:
 def chat_cards(game: Game) -> list[Card]:
     """The latest, oldest first. The rest are in the version tree."""
     turns = list(
-        game.turns.select_related("base", "job__version", "job__base_version")
+        game.turns.select_related("base", "job__version__build", "job__base_version")
         .defer("job__input", *(f"{version}__details" for version in ("base", "job__version", "job__base_version")))
         .order_by("-id")[:MAX_CARDS]
     )
@@ -78,7 +101,7 @@ def chat_cards(game: Game) -> list[Card]:
         rounds_ms = rounds.get(version.base_version_id), rounds.get(version.pk)
         found.append(Card(turn.created_at, turn, version, is_kept=version.pk in kept, rounds_ms=rounds_ms))
     others = game.versions.filter(number__gt=1, job__turn=None).annotate(placement=F("job__placement"))
-    others = others.exclude(pk__in=[each.pk for each in made.values()]).defer("design", "details")
+    others = others.exclude(pk__in=[each.pk for each in made.values()]).defer("design")
     found += [Card(version.created_at, version=version) for version in others.order_by("-number")[:MAX_CARDS]]
     # A question waits at the end, where it is seen.
     return sorted(found, key=lambda card: (card.has_collided, card.at))[-MAX_CARDS:]

@@ -5,18 +5,23 @@ from typing import Any, Literal
 from pydantic import Field
 
 from generation.runner.outcome import Outcome
+from generation.runner.store import Store
 from generation.state import Request
-from harness.project.files import Files
+from harness.project.files import Files, source_hash
 from harness.verdict import Record
 from modify.change import Change
 from modify.graph import change_game
+from modify.proving.asks import asks_after
 from modify.proving.proof import Proof
+from modify.state import ChangeState, History
 from studio.accounts.models import User
 from studio.games.models import Version
-from studio.games.services import Draft, upload_build
+from studio.games.services import Draft, lineage, upload_build
 from studio.jobs.lease import Lease
 from studio.jobs.models import Job
 from studio.jobs.services import Terms, start_create, submit
+
+ASKED_IN_WORDS = (Version.Origin.CREATE, Version.Origin.CHANGE, Version.Origin.REMAKE)
 
 
 class ChangeRequest(Record):
@@ -53,23 +58,59 @@ def parent_hash(job: Job, request: ChangeRequest) -> str | None:
     return request.base_hash if request.base_hash and given_out.exists() else None
 
 
+def history_of(base: Version | None) -> History:
+    """A remake starts the requests afresh. Bare files have no ancestors, so there the asks stand for them."""
+    if base is None:
+        return History()
+    requests = []
+    for version in lineage(version=base, viewer=base.game.owner):
+        if version.game_id == base.game_id and version.origin in ASKED_IN_WORDS:
+            requests.append(version.words)
+        if version.origin == Version.Origin.REMAKE:
+            break
+    if base.origin == Version.Origin.CHANGE and base.base_version_id is None:
+        requests += [ask.says for ask in reversed(base.asks) if ask.status != "left_out"]
+    return History(design=base.design, requests=list(dict.fromkeys(filter(None, requests)))[::-1], asks=base.asks)
+
+
+def known_base(job: Job, files: Files) -> Version | None:
+    """The job's base, or the version that its owner was given these very files as."""
+    return job.base_version or Version.objects.owned_by(job.owner).filter(source_hash=source_hash(files)).last()
+
+
+def draft_of(state: ChangeState, store: Store, details: dict[str, Any]) -> Draft:
+    assert state.build and state.proof
+    files, verdict = state.build.files, state.build.verdict
+    return Draft(
+        build=upload_build(files=files, judgement=state.build.judgement(store)),
+        origin=Version.Origin.CHANGE,
+        design=state.history.design,
+        details=details,
+        asks=asks_after(state.history.asks, state.change, state.proof, state.base, files, verdict),
+    )
+
+
 def run_change(lease: Lease) -> Outcome:
-    request, base = ChangeRequest.model_validate(lease.job.input), lease.job.base_version
+    request = ChangeRequest.model_validate(lease.job.input)
+    base = known_base(lease.job, request.files)
+    before = base.verdict if base else None
     state, outcome = change_game(
         request.files,
         request.change,
         lease.context(),
         parent_hash=parent_hash(lease.job, request),
-        design=base.design if base else "",
+        history=history_of(base),
+        # A verdict of 0.1.0 does not say how often the bot won.
+        before=before if before and before.wins.played and before.seed == 1 else None,
+        unattended=lease.job.base_version is None,
     )
     lease.result = {"format": 1, "proof": state.proof and state.proof.model_dump(mode="json")}
-    if outcome.succeeded and state.build:
-        build = upload_build(files=state.build.files, judgement=state.build.judgement(lease))
-        lease.draft = Draft(build=build, origin=Version.Origin.CHANGE, details=lease.result)
+    if outcome.succeeded:
+        lease.draft = draft_of(state, lease, lease.result)
     return outcome
 
 
 def proof_of(job: Job) -> Proof | None:
-    """None unless a build passed the gates and went on to the assertions."""
+    """None if the job ended before there was anything to show."""
     proof = job.result.get("proof")
     return Proof.model_validate(proof) if proof else None

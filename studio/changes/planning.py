@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from harness.messages import say
-from modify.change import Change, Edit
+from modify.change import Change, Edit, Evidence
 from modify.plans.checks import check_words
 from modify.plans.plan import Plan, make_plan
 from modify.plans.planner import MAX_EARLIER_TURNS, EarlierTurn, TurnResult, plan_change
@@ -33,7 +33,15 @@ class PlanningCancelled(Exception):
     """The creator stopped waiting for the model."""
 
 
-def propose(*, creator: User, base: Version, words: str, branches: bool = False, wait: bool = True) -> Turn:
+def propose(
+    *,
+    creator: User,
+    base: Version,
+    words: str,
+    evidence: Evidence | None = None,
+    branches: bool = False,
+    wait: bool = True,
+) -> Turn:
     """Plan from words. Without `wait`, the turn comes back while a thread is still planning it."""
     check_owner(creator, base)
     check_words(words)
@@ -43,9 +51,9 @@ def propose(*, creator: User, base: Version, words: str, branches: bool = False,
         Turn(creator=creator, base=base, words=words.strip(), branches=branches, without_model=not has_model())
     )
     if wait:
-        ask_for_plan(turn)
+        ask_for_plan(turn, evidence)
         return Turn.objects.get(pk=turn.pk)
-    transaction.on_commit(threading.Thread(target=plan_in_thread, args=[turn], daemon=True).start)
+    transaction.on_commit(threading.Thread(target=plan_in_thread, args=[turn, evidence], daemon=True).start)
     return turn
 
 
@@ -54,6 +62,19 @@ def propose_edits(*, creator: User, base: Version, edits: Sequence[Edit], branch
     check_owner(creator, base)
     base = base if branches else working_version(base)
     plan = plan_edits(base, edits)
+    return open_turn(Turn(creator=creator, base=base, branches=branches, **stored(plan)))
+
+
+def propose_rules(
+    *, creator: User, base: Version, add: str = "", retire: Sequence[str] = (), branches: bool = False
+) -> Turn:
+    """Plan to add a rule from words, or to retire some. With neither, plan to write the game's first rules."""
+    check_owner(creator, base)
+    base = base if branches else working_version(base)
+    if not retire and not has_model():
+        raise Refused("invalid", say("Writing a rule needs a model, and none is connected."))
+    change = Change(category="rules", intent=add.strip(), retire=list(dict.fromkeys(retire)))
+    plan = make_plan(base.files, change, settings.ASSET_ORIGINS)
     return open_turn(Turn(creator=creator, base=base, branches=branches, **stored(plan)))
 
 
@@ -92,16 +113,16 @@ def open_turn(turn: Turn) -> Turn:
     return turn
 
 
-def plan_in_thread(turn: Turn) -> None:
+def plan_in_thread(turn: Turn, evidence: Evidence | None) -> None:
     try:
-        ask_for_plan(turn)
+        ask_for_plan(turn, evidence)
     except Exception:
         logger.exception("%s could not be planned", turn)
     finally:
         connection.close()
 
 
-def ask_for_plan(turn: Turn) -> None:
+def ask_for_plan(turn: Turn, evidence: Evidence | None) -> None:
     """Give the turn its plan. If it is cancelled meanwhile, the call to the model is broken off."""
     waiting, files = Turn.objects.filter(pk=turn.pk, status=Turn.Status.PLANNING), turn.base.files
 
@@ -112,8 +133,15 @@ def ask_for_plan(turn: Turn) -> None:
     try:
         with suppress(PlanningCancelled):
             models = models_for(turn.creator, game=turn.game, interrupt=stop_if_cancelled)
-            earlier = earlier_turns(turn)
-            plan = plan_change(turn.words, files, models=models, earlier=earlier, asset_origins=settings.ASSET_ORIGINS)
+            plan = plan_change(
+                turn.words,
+                files,
+                models=models,
+                earlier=earlier_turns(turn),
+                asks=turn.base.asks,
+                evidence=evidence,
+                asset_origins=settings.ASSET_ORIGINS,
+            )
             plan.clarify = plan.clarify and with_shown_names(plan.clarify, files)
             waiting.update(**stored(plan))
     finally:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from pydantic import JsonValue
 
 from harness.messages import say
-from modify.change import ChangeError, Edit
+from modify.change import Change, ChangeError, Edit
 from modify.plans.checks import is_no_op
 from modify.plans.plan import Knob, Plan, make_plan
 from modify.values.constants import shorten
@@ -89,7 +89,9 @@ def amend(turn: Turn, values: Mapping[str, JsonValue], intent: str | None) -> Pl
         raise ChangeError(say("This plan only replaces values, so it has no intent to edit."))
     edits = [edit.model_copy(update={"value": values.get(edit.id, edit.value)}) for edit in change.edits]
     change.edits = [edit for edit in edits if not is_no_op(files, edit)]
-    change.intent = change.intent if intent is None else intent.strip()
+    if intent is not None and intent.split() != change.intent.split():
+        # The asks were taken from other words, so the job lists them anew.
+        change.intent, change.asks = intent.strip(), []
     return make_plan(files, change, settings.ASSET_ORIGINS, claimed=plan.risk, rationale=plan.rationale)
 
 
@@ -103,11 +105,19 @@ def start(turn: Turn, plan: Plan) -> Job:
 
 def version_name(turn: Turn, plan: Plan) -> str:
     """The creator's words, unless they only answered a question or the plan was edited since. Then, what is done."""
+    if plan.mode == "rules":
+        return rule_edit_name(plan.change)
     before = turn.game.turns.filter(pk__lt=turn.pk, without_model=False).order_by("id").last()
     is_answer = before is not None and bool(before.plan_json) and before.plan.change.category == "unclear"
     if turn.words and not is_answer and plan.change == turn.plan.change:
         return turn.words
     return "; ".join(filter(None, [plan.change.intent, *map(edit_name, plan.old, plan.change.edits)]))
+
+
+def rule_edit_name(change: Change) -> str:
+    if change.retire:
+        return gettext("Rule retired: %(says)s") % {"says": "; ".join(change.retire)}
+    return gettext("New rule: %(says)s") % {"says": change.intent} if change.intent else gettext("Rules written")
 
 
 def edit_name(knob: Knob, edit: Edit) -> str:

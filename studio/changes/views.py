@@ -18,18 +18,19 @@ from harness.messages import ExplainedError, say
 from harness.project.files import Files
 from modify.change import ChangeError, Edit
 from modify.pictures import MAX_UPLOAD_BYTES, sprite_url
-from modify.plans.checks import check_edits, is_no_op
+from modify.plans.checks import check_edits, check_words, is_no_op
 from modify.values.constants import with_shown_names
 from modify.values.edits import apply_edits
 from studio.changes import planning, services
 from studio.changes.controls import read_edits
+from studio.changes.keeping import keep_anyway
 from studio.changes.models import Turn
 from studio.games.models import Version
 from studio.jobs.models import Job
 from studio.jobs.services import placement_for
 from studio.judging import shared_judge
 from studio.refusals import Refused
-from studio.web.finding import CreatorRequest, number_in, own_version
+from studio.web.finding import CreatorRequest, number_in, own_job, own_version
 from studio.web.sandbox import game_response
 from studio.web.wording import translate
 
@@ -101,6 +102,18 @@ def plan_picture(request: CreatorRequest, version_id: int) -> HttpResponse:
 
 @explaining
 @require_POST
+def plan_rules(request: CreatorRequest, version_id: int) -> HttpResponse:
+    base, add, retire = own_version(request, version_id), request.POST.get("rule"), request.POST.getlist("retire")
+    if add is not None:
+        check_words(add)
+    planning.propose_rules(
+        creator=request.user, base=base, add=add or "", retire=retire, branches=branches(request, base)
+    )
+    return done()
+
+
+@explaining
+@require_POST
 def tune(request: CreatorRequest, version_id: int) -> HttpResponse:
     base = own_version(request, version_id)
     with by_shown_names(files := base.files):
@@ -135,6 +148,13 @@ def cancel(request: CreatorRequest, turn_id: int) -> HttpResponse:
 @require_POST
 def insist(request: CreatorRequest, turn_id: int) -> HttpResponse:
     services.insist(creator=request.user, turn=own_turn(request, turn_id))
+    return done()
+
+
+@explaining
+@require_POST
+def keep(request: CreatorRequest, job_id: int) -> HttpResponse:
+    keep_anyway(job=own_job(request, job_id))
     return done()
 
 

@@ -8,27 +8,8 @@ from generation.report import make_report
 from generation.runner.context import Context
 from generation.runner.store import MemoryStore
 from generation.state import Request
-from harness.project.files import source_hash
+from tests.support.judges import RememberingJudge
 from tests.support.model import ScriptedModel
-
-
-class RememberingJudge:
-    """The real judge. Many tests take the same few games through the graph, and each is played only once."""
-
-    def __init__(self, judge):
-        self.build, self._judge, self._judgements = judge.build, judge, {}
-
-    def judge(self, files, *, seed, **callbacks):
-        key = source_hash(files), seed
-        if key not in self._judgements:
-            self._judgements[key] = self._judge.judge(files, seed=seed, **callbacks)
-        return self._judgements[key]
-
-    def try_rules(self, files, **options):
-        key = source_hash(files), *options.values()
-        if key not in self._judgements:
-            self._judgements[key] = self._judge.try_rules(files, **options)
-        return self._judgements[key]
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import pytest
 
 from harness.project.files import source_hash
+from harness.verdict import Verdict
 from modify.change import Change, Edit
 from modify.proving.proof import prove_remake, prove_sources
 from modify.values.edits import apply_edits
@@ -81,5 +82,6 @@ def test_values_that_came_with_a_rewrite_do_not_stand_in_for_it():
 
 
 def test_a_remake_must_differ_from_its_base():
-    assert prove_remake(GEMS, RIGHT).objection is None
-    assert "left the game's code as it was" in str(prove_remake(GEMS, GEMS).objection)
+    verdict = Verdict(passed=True, stage="play", gates={}, seed=1)
+    assert prove_remake(GEMS, verdict, RIGHT, verdict).objection is None
+    assert "left the game's code as it was" in str(prove_remake(GEMS, verdict, GEMS, verdict).objection)

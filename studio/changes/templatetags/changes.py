@@ -4,6 +4,8 @@ from typing import Any
 
 from django import template
 from django.conf import settings
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from pydantic import JsonValue
 
@@ -13,6 +15,7 @@ from studio.changes.controls import control_of, tunable_constants
 from studio.changes.conversation import chat_cards, matching_controls
 from studio.changes.tree import version_tree
 from studio.games.models import Game, Version
+from studio.web.gates import LOOKS
 
 register = template.Library()
 register.simple_tag(chat_cards)
@@ -47,6 +50,12 @@ def tuning(version: Version) -> dict[str, Any]:
         "others": [each for each in controls if each not in plain],
         "pictures": [each for each in assets if each.widget == "picture"],
     }
+
+
+@register.simple_tag
+def rule_badge(status: str) -> SafeString:
+    label, tone, _ = LOOKS[status]
+    return format_html('<span class="badge {}">{}</span>', tone, label)
 
 
 @register.simple_tag

@@ -142,7 +142,8 @@ def test_regenerate_module_rewrites_the_logic_with_the_named_model(result, use_m
 
     assert changed["status"] == "succeeded", changed["trace"]
     assert json.loads(changed["sourceProject"])["files"] == files | {"game-logic.js": logic}
-    assert "make hits build a combo" in model.requests[0].text
+    assert "make hits build a combo" in model.asked("rewrite")[0].text
+    assert (changed["trace"]["label"], changed["trace"]["change"]["status"]) == ("playable", "not_checked")
     assert {request.model for request in model.requests} == {"deepseek-v4-flash"}
 
 

@@ -7,7 +7,16 @@ from playwright.sync_api import expect
 from studio.games.models import Version
 from studio.jobs.models import Job
 from tests.support.browser import PHONE, assert_accessible, play, sign_in
-from tests.support.changes import COMBO_LOGIC, COMBO_REPLY, GEMS, intent_plan, picture_file, value_plan
+from tests.support.changes import (
+    COMBO_LOGIC,
+    COMBO_REPLY,
+    COMBO_RULE,
+    GEMS,
+    intent_plan,
+    new_rules,
+    picture_file,
+    value_plan,
+)
 from tests.support.replies import code_route
 from tests.support.servers import wait_until
 
@@ -64,13 +73,14 @@ def test_each_category_from_words_to_a_verified_version(studio_model, game_page,
     ask(page, "round gems").get_by_role("button", name="Confirm").click()
     assert "data:image/svg+xml;base64" in verified(page, 4).files["assets.js"]
 
-    script["plan"] = intent_plan("behavior", "Add a combo.")
+    script |= {"plan": intent_plan("behavior", "Add a combo."), "rules": new_rules(COMBO_RULE)}
     card = ask(page, "hits should build a combo")
     card.get_by_label("What the game should do").fill("Add a slow combo.")
     card.get_by_role("button", name="Confirm").click()
     assert verified(page, 5).files["game-logic.js"] == COMBO_LOGIC
     assert "Add a slow combo." in studio_model.asked("rewrite")[0].text
 
+    del script["rules"]
     script["plan"] = intent_plan("big-change", "A balloon game.")
     card = ask(page, "make it a balloon game")
     expect(card).to_contain_text("High risk")

@@ -66,7 +66,7 @@ def test_a_long_history_is_paged_and_costs_no_more_queries(client, creator, base
 def test_only_the_owner_reaches_a_games_changes(client, creator, other_creator, base):
     turn = planning.propose_edits(creator=creator, base=base, edits=[Edit(id="GEM_SIZE", value=90)])
     reads = {"conversation": base.pk, "preview": base.pk, "history": base.game_id, "compare": base.game_id}
-    writes = dict.fromkeys(["plan", "picture", "tune", "go_back"], base.pk) | dict.fromkeys(
+    writes = dict.fromkeys(["plan", "picture", "tune", "rules", "go_back"], base.pk) | dict.fromkeys(
         ["confirm", "cancel", "insist"], turn.pk
     )
     client.force_login(other_creator)

@@ -1,0 +1,107 @@
+"""A creator's own edits to the rules, and what a change or a hand edit does to them."""
+
+import pytest
+from django.urls import reverse
+
+from generation.asks import Ask
+from harness.project.files import RULES_FILE
+from modify.change import Edit
+from studio.changes import services
+from studio.changes.models import Turn
+from studio.games.services import Draft, add_version, upload_build
+from studio.jobs.services import start_check
+from tests.support.callers import error_of
+from tests.support.changes import COMBO_RULE, FIRST_GEM_RULE, GEMS, intent_plan, new_rules, rules_file
+
+FIRST_GEM, COMBO = "A gem scores its points", "The sixth gem is worth double"
+NINE_GEMS = '"There are nine gems"(game) { game.expect(game.view.gems.length === 9, "there are not"); }'
+POINTS_RULE = FIRST_GEM_RULE.replace("core.GEM_POINTS", "GEM_POINTS")
+RULED = GEMS | {RULES_FILE: 'import { GEM_POINTS } from "./core.js";\n' + rules_file(POINTS_RULE, NINE_GEMS)}
+
+
+@pytest.fixture(scope="module")
+def ruled_judgement(judge):
+    return judge.judge(RULED)
+
+
+@pytest.fixture
+def ruled(transactional_db, creator, ruled_judgement):
+    asks = [Ask(says="10 points a gem", status="proved", rules=[FIRST_GEM], proved_by=[FIRST_GEM])]
+    draft = Draft(build=upload_build(files=RULED, judgement=ruled_judgement), origin="create", asks=asks)
+    return add_version(owner=creator, game=None, base=None, words="gems", draft=draft)
+
+
+def head_of(version):
+    version.game.refresh_from_db()
+    return version.game.head
+
+
+def test_a_stored_game_gains_rules_and_a_creator_adds_and_retires_one(run_jobs, base, api, use_model, client, chat):
+    def edit_rules(**rules):
+        plan = api.post("/modify/plan", {"baseVersionId": head_of(base).pk, "rules": rules}).json()
+        api.post("/modify", {"planId": plan["id"], "confirmed": True})
+        run_jobs()
+        return head_of(base)
+
+    use_model({"rules": [new_rules(FIRST_GEM_RULE), new_rules(COMBO_RULE)]})
+    assert "Write its rules" in client.get(reverse("web:game", args=[base.game_id])).text
+
+    assert [rule.status for rule in edit_rules().verdict.rules] == ["proved"]
+    added = edit_rules(add="the sixth gem counts twice")
+    assert (added.label, added.words) == ("playable", "New rule: the sixth gem counts twice")
+    assert added.files == GEMS | {RULES_FILE: added.files[RULES_FILE]}
+
+    assert client.post(reverse("changes:rules", args=[added.pk]), {"retire": COMBO}).status_code == 204
+    assert "This rule will be retired" in chat(added)
+    client.post(reverse("changes:confirm", args=[Turn.objects.last().pk]), {"confirmed": "yes"})
+    run_jobs()
+    assert (head_of(base).label, [rule.says for rule in head_of(base).verdict.rules]) == ("verified", [FIRST_GEM])
+
+    for rules, refusal in [({"retire": [COMBO]}, "has no rule"), ({}, "has rules already")]:
+        response = api.post("/modify/plan", {"baseVersionId": head_of(base).pk, "rules": rules})
+        assert refusal in error_of(response, 422)["message"]
+
+
+def test_a_value_runs_the_rules_with_no_model(ruled, creator, run_jobs):
+    def save(id, value):
+        job = services.apply_edits_now(creator=creator, base=ruled, edits=[Edit(id=id, value=value)])
+        run_jobs()
+        job.refresh_from_db()
+        return job
+
+    assert "“There are nine gems” does not hold" in str(save("LAYOUT", ["#####"]).message)
+    assert [ask.status for ask in save("GEM_POINTS", 20).version.asks] == ["not_checked"]
+
+
+def test_a_plan_shows_what_it_retires_and_what_cannot_be_done(ruled, api, use_model, chat):
+    asks = ["more gems", {"says": "play online", "cannot": "There is no network."}]
+    model = use_model({"plan": intent_plan("behavior", "More gems", asks=asks, retire=["2"], constants=["LAYOUT"])})
+
+    plan = api.post("/modify/plan", {"baseVersionId": ruled.pk, "words": "more gems, online"}).json()
+
+    assert (plan["retire"], plan["constants"]) == (["There are nine gems"], ["LAYOUT"])
+    assert [(ask["status"], ask["reason"]) for ask in plan["asks"]][1] == ("left_out", "There is no network.")
+    assert all(said in chat(ruled) for said in ("There are nine gems</del>", "There is no network.", "LAYOUT"))
+    assert '2. "There are nine gems"' in model.requests[0].text
+
+
+def test_a_hand_edit_reports_the_rules_that_it_breaks_or_drops_and_its_fault_blocks_no_change(
+    ruled, creator, run_jobs, chat
+):
+    logic = GEMS["game-logic.js"].replace("+= GEM_POINTS", "+= GEM_POINTS + 1")
+    files = RULED | {"game-logic.js": logic, RULES_FILE: RULED[RULES_FILE].replace(f",{NINE_GEMS}", "")}
+    start_check(owner=creator, files=files, base_version=ruled)
+    run_jobs()
+
+    edited = head_of(ruled)
+    assert [(rule["says"], rule["after"]) for rule in edited.details["proof"]["rules"]] == [
+        (FIRST_GEM, "broken"),
+        ("There are nine gems", None),
+    ]
+    assert "dropped" in chat(edited)
+
+    services.apply_edits_now(creator=creator, base=edited, edits=[Edit(id="GEM_SIZE", value=90)])
+    run_jobs()
+
+    assert (head_of(ruled).number, head_of(ruled).label) == (3, "playable")
+    assert "The version before has this fault too" in chat(edited)
