@@ -70,17 +70,17 @@ def finish(state: ChangeState, context: Context) -> Move:
 
 
 GRAPH: Graph[ChangeState] = Graph(
-    entries={"rules": "begin"},
+    entries={"rules": "read_asks"},
     nodes={
-        "begin": Node(say("Reading the request"), begin, {"retired": "play", "to write": "write_rules"}),
+        "read_asks": Node(say("Reading the request"), begin, {"retired": "play", "to write": "write_rules"}),
         "write_rules": Node(say("Writing the rules"), write_rules, {"written": "play", "stopped": END}),
         "play": Node(
             say("Playing"),
             loop.play,
-            {"passed": "finish", "gave up": "finish", "bad rules": "revise_rules", "dropped": "play"},
+            {"passed": "decide", "gave up": "decide", "bad rules": "revise_rules", "dropped": "play"},
         ),
         "revise_rules": Node(say("Revising the rules"), rules.revise_rules, {"revised": "play"}),
-        "finish": Node(say("Deciding"), finish, {"done": END, "stopped": END}),
+        "decide": Node(say("Deciding"), finish, {"done": END, "stopped": END}),
     },
     step_limit=12,
 )

@@ -117,3 +117,11 @@ def test_with_no_model_it_says_so():
 def test_empty_or_long_words_are_refused(words, reason):
     with pytest.raises(ChangeError, match=reason):
         plan_change(words, GEMS, models=None)
+
+
+def test_a_long_project_reaches_the_planner_whole():
+    files = GEMS | {"render.js": GEMS["render.js"] + "// A line of padding.\n" * 5000 + "// The very end.\n"}
+    with ScriptedModel({"plan": value_plan("ROUND_MS", 5000)}) as model:
+        plan_change("longer", files, models=model.models())
+
+    assert "The very end." in model.requests[0].text

@@ -17,6 +17,16 @@ from studio.backend.models import Callback, Dispatch
 from studio.backend.results import result_of, write_callback
 from studio.games.models import Build, Version
 from studio.jobs.models import Job
+from tests.support.changes import (
+    COMBO_REPLY,
+    COMBO_RULE,
+    FIRST_GEM_RULE,
+    GEMS,
+    edits_reply,
+    intent_plan,
+    new_rules,
+    rules_file,
+)
 from tests.support.replies import code_route, files_reply, finding
 
 MANUAL = (Path(__file__).parents[3] / "docs/backend.md").read_text(encoding="utf-8")
@@ -145,6 +155,34 @@ def test_regenerate_module_rewrites_the_logic_with_the_named_model(result, use_m
     assert "make hits build a combo" in model.asked("rewrite")[0].text
     assert (changed["trace"]["label"], changed["trace"]["change"]["status"]) == ("playable", "not_checked")
     assert {request.model for request in model.requests} == {"deepseek-v4-flash"}
+
+
+def test_a_rewrite_is_proved_by_rules_and_its_result_names_the_rule_that_it_retired(result, use_model):
+    def rewrite(files, intent):
+        patch = {"target": {"kind": "behavior"}, "payload": {"intent": intent}}
+        return result(
+            modifyMode="regenerate-module", modifyPatch=patch, sourceProject={"files": files}, idempotency_key=intent
+        )
+
+    plan = intent_plan("behavior", "x", asks=["a combo"], retire=[1])
+    model = use_model({"plan": plan, "rules": new_rules(COMBO_RULE), "rewrite": COMBO_REPLY})
+
+    changed = rewrite(GEMS | {"rules.test.js": rules_file(FIRST_GEM_RULE)}, "make hits build a combo")
+
+    shown = changed["trace"]["change"]
+    assert (changed["trace"]["label"], shown["status"]) == ("verified", "proved")
+    assert shown["retired"] == ["A gem scores its points"]
+    assert [(rule["before"], rule["after"]) for rule in shown["rules"]] == [("broken", "proved")]
+
+    more = COMBO_RULE.replace("double", "triple").replace("7 *", "8 *")
+    model.script |= {"plan": intent_plan("behavior", "x"), "rules": new_rules(more), "fix": "I give up."}
+    model.script["rewrite"] = edits_reply("", "game-logic.js", ("  let state;", "  var state;"))
+
+    failed = rewrite(json.loads(changed["sourceProject"])["files"], "a steeper one")
+
+    assert (failed["status"], failed["failureReason"]) == ("failed", "change_not_proven")
+    assert "worth triple” does not hold" in failed["trace"]["change"]["findings"][0]
+    assert "make hits build a combo" in model.asked("rewrite")[1].text
 
 
 def test_a_change_that_breaks_the_game_fails_with_the_gate(result, played):

@@ -80,6 +80,11 @@ def test_each_category_from_words_to_a_verified_version(studio_model, game_page,
     assert verified(page, 5).files["game-logic.js"] == COMBO_LOGIC
     assert "Add a slow combo." in studio_model.asked("rewrite")[0].text
 
+    page.get_by_role("tab", name="Rules").click()
+    page.get_by_role("button", name="Retire “The sixth gem is worth double”").click()
+    expect(page.locator("form.plan del")).to_have_text("The sixth gem is worth double")
+    page.locator("form.plan").get_by_role("button", name="Cancel").click()
+
     del script["rules"]
     script["plan"] = intent_plan("big-change", "A balloon game.")
     card = ask(page, "make it a balloon game")

@@ -16,6 +16,7 @@ from studio.games.services import Draft, add_version, upload_build
 from tests.support.changes import edits_reply, intent_plan, new_rules, rules_file, value_plan
 from tests.support.exchanges import EXCHANGES, load
 from tests.support.replies import files_reply
+from tests.support.starters import with_stored_kit
 
 LOGIC = "game-logic.js"
 STEP = 'game.keyDown("ArrowLeft"); game.keyUp("ArrowLeft"); game.wait(400);'
@@ -43,7 +44,7 @@ def sokoban(judge):
     """As its creator has it by now: with a tune, two tuned values, and rules."""
     _, script = load(EXCHANGES / "sokoban")
     state = LoopState(files={SPEC_FILE: script["design"][0].split("```gatespec")[1].split("```")[0]})
-    take_reply(state, script["code"][0])
+    take_reply(state, with_stored_kit(script["code"][0]))
     files = apply_edits(state.files, [Edit(id="GOAL_POINTS", value=25), Edit(id="ROUND_MS", value=20000)])
     files[LOGIC] = files[LOGIC].replace(TUNE, WITH_TUNE)
     files[RULES_FILE] = rules_file(f'"{UNDO}"{UNDO_TEST}', MUSIC_RULE)
