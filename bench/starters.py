@@ -10,7 +10,7 @@ import sys
 from generation.starters import STARTERS
 from harness.judge.pipeline import Judge
 from harness.project.files import Files
-from tests.support.starters import random_config
+from tests.support.starters import can_be_won, random_config
 
 SLIDER = re.compile(r"^(export const (\w+) = )\S+(; //.*\[(\S+)\.\.(\S+)\])$", re.MULTILINE)
 
@@ -45,7 +45,7 @@ def main() -> int:
                 verdict = judgement.verdict
                 verdicts.append(verdict)
                 sizes.append(len(gzip.compress((judgement.bundle or "").encode())))
-                if not (verdict.passed and verdict.bot and verdict.bot.won):
+                if not (verdict.passed and verdict.bot and verdict.bot.won == can_be_won(files)):
                     faults += 1
                     print(
                         f"{name} seed {seed} {moved}: {verdict.feedback or 'the bot lost'}\n{config!r}", file=sys.stderr

@@ -8,7 +8,14 @@ from generation.starters.themes import ThemeName
 from generation.starters.words import Word, split_emoji, vocabulary
 
 # What the starter's own verb acts on: one catches an item, but dodges a hazard.
-OBJECTS = {"dodge": "hazard", "runner": "hazard", "shooter": "hazard", "slingshot": "shot"}
+OBJECTS = {
+    "dodge": "hazard",
+    "runner": "hazard",
+    "shooter": "hazard",
+    "slingshot": "shot",
+    "defence": "hazard",
+    "duel": "rival",
+}
 BALLS = frozenset("⚽🏀🏈⚾🎾🏐")
 
 
@@ -30,7 +37,9 @@ def cast_parts(words: list[Word], starter: str, parts: list[str]) -> dict[str, W
     """A thing takes the part that the last verb or preposition before it asks for; before any, it is the hero."""
     main = OBJECTS.get(starter, "item")
     synonyms = {
-        "tool": {"shooter": "shot", "slingshot": "shot", "breakout": "ball"}.get(starter, "hero"),
+        "tool": {"shooter": "shot", "slingshot": "shot", "breakout": "ball", "defence": "shot", "duel": "ball"}.get(
+            starter, "hero"
+        ),
         "aim": "item" if starter == "slingshot" else main,
         "negation": "hazard",
     }
@@ -40,6 +49,7 @@ def cast_parts(words: list[Word], starter: str, parts: list[str]) -> dict[str, W
     wanted = "hero"
     for before, word in pairwise([Word("", 0, {}), *words]):
         is_verb = starter in (word.meanings.get("action"), word.meanings.get("loose"))
+        is_verb = is_verb or (starter == "defence" and word.meanings.get("action") == "shooter")
         asked = word.meanings.get("part", "place")
         if "thing" in word.meanings and (not is_verb or (starter == "snake" and not cast)):
             if before.meanings.get("part") == "place" and cast:

@@ -11,7 +11,7 @@ from harness.project.files import Files
 
 @dataclass(frozen=True)
 class Starter:
-    """Every starter can be won, and its bot wins it."""
+    """Its bot wins every starter that can be won."""
 
     id: str
     name: Message
@@ -118,6 +118,36 @@ STARTERS = {
             say("snake game"),
             say("Steer a growing body around a grid to eat, without hitting the walls or yourself."),
             configs.SnakeConfig(title="Hungry Snake", tagline="Just one more apple.", theme="meadow", look="candy"),
+        ),
+        Starter(
+            "quiz",
+            say("quiz"),
+            say("Pick the right answer to each of your own questions, on a wide screen and with no clock."),
+            configs.QuizConfig(title="Bright Sparks", tagline="Five questions. Take your time.", look="chalkboard"),
+        ),
+        Starter(
+            "puzzle",
+            say("crate-pushing puzzle"),
+            say("Push crates onto their marks, level by level, with undo, stars and saved progress."),
+            configs.PuzzleConfig(title="Moving Day", tagline="Bears push. They never pull.", look="paper"),
+        ),
+        Starter(
+            "defence",
+            say("tower defence game"),
+            say("Build towers beside a road and buy upgrades, to stop waves of attackers on three maps."),
+            configs.DefenceConfig(title="Wizard Watch", tagline="Nobody gets into the castle.", look="pixel"),
+        ),
+        Starter(
+            "merge",
+            say("merging game"),
+            say("Drop balls into a jar with real physics, where two of a kind merge, until it overflows."),
+            configs.MergeConfig(title="Fruit Jar", tagline="From a cherry to a watermelon.", theme="candy"),
+        ),
+        Starter(
+            "duel",
+            say("air hockey duel"),
+            say("Two players on one screen, a finger each, knock a puck into each other's goal."),
+            configs.DuelConfig(title="Table Rivals", tagline="One screen. One winner.", theme="space", look="neon"),
         ),
     )
 }

@@ -4,7 +4,7 @@ import unicodedata
 from typing import Annotated, Literal, Self
 
 import emoji
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from generation.starters.themes import Look, ThemeName
 from harness.verdict import Record
@@ -15,6 +15,10 @@ Difficulty = Literal["easy", "normal", "hard"]
 MAX_TITLE = 40
 MAX_TAGLINE = 80
 MAX_LABEL = 16
+MAX_QUESTIONS = 200
+MAX_QUESTION = 200
+MAX_ANSWER = 80
+MAX_WRONG = 5
 # Newer emoji are empty boxes in the fonts of many devices.
 NEWEST_EMOJI_VERSION = 15
 
@@ -129,3 +133,60 @@ class SnakeConfig(StarterConfig):
     target: int = Field(15, ge=5, le=30, description="How many must be eaten to win.")
     hero: Emoji = Field("🐍", description="The head; a face looks best.")
     item: Emoji = Field("🍎", description="The food.")
+
+
+Answer = Annotated[Line, Field(min_length=1, max_length=MAX_ANSWER)]
+
+
+class Question(Record):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, coerce_numbers_to_str=True)
+
+    question: Line = Field(min_length=1, max_length=MAX_QUESTION)
+    answer: Answer
+    wrong: list[Answer] = Field(min_length=1, max_length=MAX_WRONG)
+
+    @model_validator(mode="after")
+    def right_differs_from_wrong(self) -> Self:
+        if self.answer in self.wrong:
+            raise ValueError(f"{self.answer} is both the right answer and a wrong one")
+        return self
+
+
+class QuizConfig(StarterConfig):
+    # The schema is written in place, since a model is shown only this field's.
+    questions: list[Annotated[Question, WithJsonSchema(Question.model_json_schema())]] = Field(
+        [],
+        max_length=MAX_QUESTIONS,
+        description="The idea's own questions, all of them and word for word. If it has none, write 8 on its subject.",
+    )
+    hero: Emoji = Field("🦉", description="Who asks.")
+    item: Emoji = Field("⭐", description="The reward for a right answer.")
+
+
+class PuzzleConfig(StarterConfig):
+    levels: int = Field(8, ge=3, le=8)
+    hero: Emoji = Field("🐻", description="Who pushes.")
+    item: Emoji = Field("📦", description="What is pushed.")
+
+
+class DefenceConfig(StarterConfig):
+    waves: int = Field(4, ge=3, le=8, description="Waves on each of the three maps.")
+    hero: Emoji = Field("🧙", description="The towers.")
+    hazard: Emoji = Field("👾", description="The attackers.")
+    shot: Emoji = Field("🔥", description="What is fired.")
+
+
+class MergeConfig(StarterConfig):
+    faces: Annotated[list[Emoji], AfterValidator(all_different)] = Field(
+        ["🍒", "🍓", "🍇", "🍊", "🍎", "🍑", "🍍", "🍉"],
+        min_length=6,
+        max_length=10,
+        description="From small to large.",
+    )
+
+
+class DuelConfig(StarterConfig):
+    target: int = Field(5, ge=3, le=7, description="Goals to win.")
+    hero: Emoji = Field("🦊", description="The red player.")
+    rival: Emoji = Field("🐧", description="The blue player.")
+    ball: Emoji = Field("⚽", description="The puck; something round looks best.")

@@ -31,11 +31,11 @@ def example(name: str) -> Files:
 
 
 def example_list() -> str:
-    """Each example on a line, with the driver and the visible things of its play-spec."""
+    """Each example on a line, with the form, the driver and the visible things of its play-spec."""
     lines = []
     for name, description in EXAMPLES.items():
         spec = json.loads(example(name)[SPEC_FILE])
-        telling = {key: spec[key] for key in ("driver", "visible", "controlCheck") if key in spec}
+        telling = {key: spec[key] for key in ("form", "driver", "visible", "controlCheck") if key in spec}
         lines.append(f"- {name}: {description} {json.dumps(telling)}")
     return "\n".join(lines)
 
@@ -47,7 +47,10 @@ def example_bots(*, besides: str = "") -> str:
 
 
 def nearest_example(named: str, spec: PlaySpec) -> str:
-    """The example that the design named or, failing that, one that its bot plays in the same way."""
+    """The example that the design named or, failing that, one of the same form, best with the same driver."""
     named_ones = [name for name in EXAMPLES if name in named.lower()]
-    alike = [name for name in EXAMPLES if type(parse_spec(example(name)[SPEC_FILE]).driver) is type(spec.driver)]
-    return [*named_ones, *alike, *EXAMPLES][0]
+    specs = {name: parse_spec(example(name)[SPEC_FILE]) for name in EXAMPLES}
+    nearest = max(
+        specs, key=lambda name: (specs[name].form == spec.form, type(specs[name].driver) is type(spec.driver))
+    )
+    return [*named_ones, nearest][0]

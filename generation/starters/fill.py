@@ -8,10 +8,11 @@ from typing import Any
 from generation.starters.casting import cast_parts, choose_pictures, face, natives, picture
 from generation.starters.catalog import STARTERS, Starter
 from generation.starters.config import MAX_LABEL, MAX_TAGLINE, MAX_TITLE, StarterConfig
+from generation.starters.questions import Typed, read_questions
 from generation.starters.themes import THEMES, ThemeName
 from generation.starters.words import Word, read_words, split_emoji, vocabulary
 
-PARTS = ("hero", "item", "hazard", "shot", "ball")
+PARTS = ("hero", "item", "hazard", "shot", "ball", "rival")
 # The parts that follow the theme where the idea leaves them open. The rest, such as a bomb, read well anywhere.
 LOCAL_PARTS = {
     "catcher": ("hero", "item"),
@@ -21,6 +22,7 @@ LOCAL_PARTS = {
     "breakout": ("hero", "item"),
     "shooter": ("hero",),
     "slingshot": ("hero",),
+    "puzzle": ("hero",),
 }
 REQUEST = re.compile(
     r"^(please )?((make|build|create|i want)( me)? )?an? game (where|in which|about) (you )?"
@@ -37,16 +39,22 @@ class Fill:
     config: StarterConfig
     fits: bool  # False: no starter plays as the idea asks, and this one is only the nearest.
     stand_ins: tuple[str, ...] = ()  # The pictures of the parts for which the idea's words gave none.
+    typed: Typed | None = None  # For a quiz: the questions in the idea.
 
 
 def fill(idea: str, starter_id: str | None = None) -> Fill:
     """A starter that the caller names is used whatever the idea says; it fits only if the idea would have chosen it."""
-    idea = " ".join("".join(letter if letter.isprintable() or letter == "\u200d" else " " for letter in idea).split())
+    typed = read_questions(idea)
+    wording = typed.rest or idea
+    chinese = len(re.findall("[\u4e00-\u9fff]", wording)) > len(re.findall("[A-Za-z]+", wording)) / 2
+    # What the questions are about must not choose the game or its art.
+    idea = " ".join(
+        "".join(letter if letter.isprintable() or letter == "\u200d" else " " for letter in typed.rest).split()
+    )
     words = read_words(idea)
-    nearest, fits = choose_starter(words)
+    nearest, fits = (STARTERS["quiz"], True) if typed.questions else choose_starter(words)
     starter = STARTERS[starter_id] if starter_id else nearest
     fits = fits and starter is nearest
-    chinese = len(re.findall("[\u4e00-\u9fff]", idea)) > len(re.findall("[A-Za-z]+", idea)) / 2
     cast = cast_parts(words, starter.id, [part for part in PARTS if part in starter.config.model_fields])
     theme = choose_theme(words, cast) or starter.sample.theme
     art = choose_art(words, starter, cast, theme)
@@ -55,10 +63,12 @@ def fill(idea: str, starter_id: str | None = None) -> Fill:
         "theme": theme,
         "look": first(words, "look") or (starter.sample.look if theme == starter.sample.theme else THEMES[theme].look),
         "difficulty": first(words, "difficulty") or "normal",
-        **choose_texts(idea, starter, cast, fits=fits, chinese=chinese),
+        **choose_texts(idea.split(". ")[0] if typed.questions else idea, starter, cast, fits=fits, chinese=chinese),
         **art,
         **(choose_numbers(idea, starter) if fits else {}),
     }
+    if starter.id == "quiz":
+        return Fill(starter, starter.config(**settings | {"questions": typed.questions}), fits, typed=typed)
     return Fill(starter, starter.config(**settings), fits, stand_ins(words, art))
 
 
@@ -98,9 +108,16 @@ def choose_theme(words: list[Word], cast: dict[str, Word]) -> ThemeName | None:
 
 
 def choose_art(words: list[Word], starter: Starter, cast: dict[str, Word], theme: ThemeName) -> dict[str, Any]:
-    if starter.id == "match":
+    if starter.id in ("match", "merge"):
         named = [split_emoji(word.meanings["thing"]) for word in words if "thing" in word.meanings]
         single = [symbols[0] for symbols in named if len(symbols) == 1]
+        usual = starter.sample.model_dump()["faces"]
+        if (
+            starter.id == "merge"
+            and theme in (starter.sample.theme, "meadow")
+            and all(symbols[0] in usual for symbols in named)
+        ):
+            return {"faces": usual}
         # "Sea animals" are those of the sea.
         kin = [] if first(words, "theme") else [symbol for symbols in named for symbol in symbols]
         return {"faces": list(dict.fromkeys([*single, *kin, *natives(theme)]))[: min(10, max(6, len(set(single))))]}
@@ -133,8 +150,13 @@ def choose_texts(idea: str, starter: Starter, cast: dict[str, Word], *, fits: bo
 
 
 def choose_numbers(idea: str, starter: Starter) -> dict[str, int]:
-    """The seconds and the count that the idea names, as near as the starter's limits allow."""
-    asked = {"round_seconds": SECONDS.search(idea), "target": re.search(r"(\d{1,4})", SECONDS.sub("", idea))}
+    """The seconds and the counts that the idea names, as near as the starter's limits allow."""
+    asked = {
+        "round_seconds": SECONDS.search(idea),
+        "target": re.search(r"(\d{1,4})(?![ -]?(?:player|人))", SECONDS.sub("", idea)),
+        "levels": re.search(r"(\d{1,4})[ -]?(?:level|个?关)", idea),
+        "waves": re.search(r"(\d{1,4})[ -]?(?:wave|波)", idea),
+    }
     limits = starter.config.model_json_schema(by_alias=False)["properties"]
     return {
         name: min(limits[name]["maximum"], max(limits[name]["minimum"], int(found[1])))

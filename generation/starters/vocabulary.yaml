@@ -2,7 +2,7 @@
 # English is matched by stem, so one form of a word is enough unless it is irregular.
 
 # For each starter: its names, the actions that only it offers, actions that fit if the idea also names something to
-# draw, and hints that only make it the nearest.
+# draw, hints that only make it the nearest, and the features that it has.
 starters:
   catcher:
     title: [Catch, 接接乐]
@@ -33,7 +33,7 @@ starters:
     name: memory concentration 记忆 翻牌 翻翻乐
     action: pair flip_card matching_card match_card 配对 翻开 成对
     loose: match flip 翻 相同
-    hint: card puzzle board think learn 卡片 益智 解谜 牌
+    hint: card board think 卡片 牌
   flappy:
     title: [Flight, 飞飞乐]
     name: flappy 像素鸟
@@ -64,30 +64,70 @@ starters:
     action: grow_longer get_longer 变长 越吃越长 越来越长
     loose: snake slither 蛇
     hint: grid grow 格子
+  quiz:
+    title: [Quiz, 小问答]
+    name: quiz trivia question flashcard 答题 问答 测验 选择题 抢答 题目
+    action: multiple_choice 知识竞赛
+    loose: exam 考试
+    hint: learn classroom lesson 课堂 学习
+    has: untimed no_timer no_clock no_time_limit landscape wide_screen classroom 不限时 不计时 没有时间限制 横屏 宽屏 课堂
+  puzzle:
+    title: [Push, 推箱子]
+    name: sokoban 推箱子
+    action: push_box push_crate push_block level_puzzle 关卡解谜
+    loose: push 推
+    hint: puzzle 益智 解谜
+    has: >-
+      undo restart level_select unlock star save remember_my save_my save_progress saved_game untimed no_timer
+      选关 撤销 悔棋 重来 解锁 星级 存档 保存 记住我 进度 不限时
+  defence:
+    title: [Defence, 塔防]
+    name: tower_defense tower_defence 塔防
+    action: build_tower place_tower 建塔 造塔 防御塔
+    loose: fortify 防守
+    hint: strategy 策略
+    has: >-
+      upgrade shop buy coin wave level_select remember_my save_progress
+      升级 商店 购买 金币 选关 存档 保存 记住我 进度
+  merge:
+    title: [Merge, 合成]
+    name: suika watermelon_game 合成大西瓜
+    action: merge 合成 合并
+    loose: combine fuse 融合
+    hint: physics jar 物理
+    has: physics endless 物理 无尽
+  duel:
+    title: [Duel, 对决]
+    name: air_hockey table_hockey 冰球 气垫球
+    action: two_player_game 2_player_game two_player_duel for_two 双人游戏 双人对战 同屏
+    loose: hockey 射门
+    hint: duel two_player versus 双人 对决
+    has: two_player 2_player multiplayer one_screen same_screen 双人 两人 同屏
 
 # Kinds of game that no starter is, whatever else the idea says, under the starter that is nearest.
 others:
   match: >-
-    chess checkers sudoku tetris 2048 solitaire poker blackjack mahjong minesweeper crossword wordle word_game hangman
-    quiz trivia jigsaw sliding_puzzle tic_tac_toe gomoku connect_four match_3 match_three candy_crush three_in_a_row
-    deck_building deckbuilder turn_based escape_room mystery detective word visual_novel sort merge
-    棋 数独 俄罗斯方块 扑克 斗地主 麻将 扫雷 填字 猜谜 猜词 成语 答题 问答 拼图 华容道 三消 消消乐 连连看 回合制 密室 推理 分类 合成 找不同 找茬
+    chess checkers sudoku tetris solitaire poker blackjack mahjong minesweeper crossword wordle word_game hangman
+    jigsaw sliding_puzzle tic_tac_toe gomoku connect_four match_3 match_three candy_crush three_in_a_row
+    deck_building deckbuilder turn_based escape_room mystery detective word visual_novel sort
+    棋 数独 俄罗斯方块 扑克 斗地主 麻将 扫雷 填字 猜谜 猜词 成语 拼图 华容道 三消 消消乐 连连看 回合制 密室 推理 分类 找不同 找茬
   clicker: >-
     rhythm piano_tile typing simulator simulation tycoon idle_game city_builder manage cooking_game dress_up
     fruit_ninja drag_and_drop draw stack 节奏 音游 打字 模拟 经营 养成 换装 做菜 拖拽 画画 绘画 画线 切水果 堆叠 叠高
   runner: platformer platform rpg roguelike dungeon open_world doodle_jump 平台 角色扮演 地牢 开放世界 跳一跳
   shooter: >-
-    tower_defense tower_defence strategy fighting_game first_person fps battle_royale 3d multiplayer two_player
-    塔防 策略 格斗 第一人称 多人 双人 联机
-  snake: maze pac_man pacman sokoban frogger cross_the_road 迷宫 吃豆 推箱子 一笔画 过马路
-  breakout: billiard snooker air_hockey 台球 桌球
+    fighting_game first_person fps battle_royale 3d 格斗 第一人称
+  duel: multiplayer online 多人 联机
+  merge: "2048"
+  snake: maze pac_man pacman frogger cross_the_road 迷宫 吃豆 一笔画 过马路
+  breakout: billiard snooker 台球 桌球
   dodge: parking_game 停车
 
 # The things named after one of these words play that part. What is named just before a word for falling is no hero.
 parts:
   hero: feed 喂
   hazard: >-
-    avoid dodge evade beware escape flee over past away watch_out_for jump_over hop_over
+    against 抵御 抵挡 对抗 avoid dodge evade beware escape flee over past away watch_out_for jump_over hop_over
     躲 躲避 躲开 闪避 避开 绕开 绕过 避免 小心 跳过 跨过 跃过
   negation: not never don_t without 别 不要 不能
   item: catch collect gather grab eat pick get 接 接住 收集 捡 吃 拿 摘 采 抢
@@ -96,9 +136,9 @@ parts:
   falls: fall rain 掉 落 雨 掉落 掉下 落下 下落
   place: in_a in_the on_a on_the under_the across_the 在
 
-# Features that no starter has. A clause that names one is left out, whatever else it says.
+# Features that few starters have, or none. A clause that names one that its starter lacks is left out.
 lacking: >-
-  upgrade shop buy unlock skin power_up powerup boss leaderboard multiplayer two_player level_editor level_select undo
+  upgrade shop buy unlock skin power_up powerup boss leaderboard online multiplayer two_player level_editor level_select undo
   checkpoint achievement inventory story remember_my save_my save_progress saved_game
   升级 商店 购买 解锁 皮肤 道具 首领 排行榜 多人 双人 联机 编辑器 选关 撤销 悔棋 成就 背包 剧情 存档 保存 记住我 进度
 

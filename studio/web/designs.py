@@ -15,6 +15,7 @@ SETTINGS = {
     "tagline": _("Line under the title"),
     "language": _("Language"),
     "theme": _("Scenery"),
+    "look": pgettext_lazy("of a game", "Look"),
     "difficulty": _("Difficulty"),
     "scoreLabel": _("Name of the score"),
     "roundSeconds": _("Seconds in a round"),
@@ -25,10 +26,23 @@ SETTINGS = {
     "hazard": _("Danger"),
     "ball": _("Ball"),
     "shot": _("Ammunition"),
-    "faces": _("Cards"),
+    "faces": _("Pictures"),
+    "rival": _("Second player"),
+    "levels": _("Number of levels"),
+    "waves": _("Waves"),
+    "questions": _("Questions"),
 }
 CHOICES: dict[str, dict[str, Any]] = {
     "language": {"en": "English", "zh": "中文"},
+    "look": {
+        "paper": pgettext_lazy("look", "paper"),
+        "neon": pgettext_lazy("look", "neon"),
+        "pixel": pgettext_lazy("look", "pixel"),
+        "candy": pgettext_lazy("look", "candy"),
+        "ink": pgettext_lazy("look", "ink"),
+        "chalkboard": pgettext_lazy("look", "chalkboard"),
+        "comic": pgettext_lazy("look", "comic"),
+    },
     "difficulty": {
         "easy": pgettext_lazy("difficulty", "easy"),
         "normal": pgettext_lazy("difficulty", "normal"),
@@ -65,5 +79,7 @@ def starter_design(text: str) -> StarterDesign | None:
     return None
 
 
-def shown(name: str, value: str | int | list[str]) -> str:
+def shown(name: str, value: Any) -> str:
+    if name == "questions":
+        return str(len(value))
     return " ".join(value) if isinstance(value, list) else str(CHOICES.get(name, {}).get(str(value), value))

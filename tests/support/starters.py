@@ -7,6 +7,7 @@ import emoji
 
 from generation.replies.listing import show_files
 from generation.starters.config import NEWEST_EMOJI_VERSION
+from harness.project.spec import parse_spec
 
 # The four files that stored projects hold in place of kit.js.
 STORED_KIT = {
@@ -26,6 +27,10 @@ TEXTS = [
 def with_stored_kit(reply):
     """A kept reply that was written for those files brings them along."""
     return f"{reply}\n\n{show_files(STORED_KIT)}" if "./round.js" in reply else reply
+
+
+def can_be_won(files):
+    return parse_spec(files["play-spec.json"]).form != "endless"
 
 
 @cache
@@ -49,6 +54,9 @@ def random_config(starter, rng):
         if field["type"] == "integer":
             low, high = field["minimum"], field["maximum"]
             return rng.choice([low, high, rng.randint(low, high), rng.randint(low, high)])
+        if field["type"] == "array" and field["items"]["type"] == "object":
+            texts = [[text[:80] for text in rng.sample(TEXTS, rng.randint(3, 6))] for _ in range(rng.randint(1, 6))]
+            return [{"question": asked, "answer": right, "wrong": wrong} for asked, right, *wrong in texts]
         if field["type"] == "array":
             return pictures[: rng.randint(field["minItems"], field["maxItems"])]
         return pictures.pop() if field.get("format") == "emoji" else rng.choice(TEXTS)[: field["maxLength"]]

@@ -4,23 +4,23 @@ import { pulse } from "./motion.js";
 import { ACROSS, DANGER_COLOR, LEVEL_STEP, LIVES, SCORE_LABEL, WORDS } from "./settings.js";
 import { box } from "./shapes.js";
 
-const MOST_HEARTS = 5;
+const HEART_ROOM = 26;
 let heartPath;
 
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
 function drawHearts(g, x, room, lives) {
-  const count = LIVES > MOST_HEARTS || lives > MOST_HEARTS ? 1 : Math.max(LIVES, lives);
-  const counted = count === 1 && Math.max(LIVES, lives) > 1;
+  const counted = Math.max(LIVES, lives) * HEART_ROOM > room - 14;
+  const count = counted ? 1 : Math.max(LIVES, lives);
   heartPath ??= new Path2D("M0 11C-22-3-9-19 0-7C9-19 22-3 0 11Z");
   for (let at = 0; at < count; at++) {
-    const place = counted ? x - 24 : x + (at - (count - 1) / 2) * Math.min(29, (room - 14) / count);
+    const place = counted ? x - 20 : x + (at - (count - 1) / 2) * (HEART_ROOM + 2);
     g.fillStyle = at < lives ? DANGER_COLOR || COLORS.danger : "#88888850";
     g.translate(place, 52);
     g.fill(heartPath);
     g.translate(-place, -52);
   }
-  if (counted) text(g, lives, x + 16, 52, 28, COLORS.ink, 48);
+  if (counted) text(g, lives, x + 18, 52, 28, COLORS.ink, 48);
 }
 
 function drawStat(g, x, room, label, value, size = 28, color = COLORS.ink) {

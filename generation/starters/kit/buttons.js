@@ -66,14 +66,12 @@ function drawFace(g, ctx, { label = "", note, badge, image, stars }, x, y, width
 export function drawButton(g, ctx, button, marked = button.selected) {
   const [x, y] = [button.x / UNIT, button.y / UNIT];
   const [width, height] = [(button.width ?? BUTTON_WIDTH) / UNIT, (button.height ?? BUTTON_HEIGHT) / UNIT];
-  const color = button.color ?? (button.disabled ? COLORS.panel : COLORS.accent);
+  const color = button.color ?? (button.disabled ? COLORS.tile : COLORS.accent);
   const dip = lastPress.x === button.x && lastPress.y === button.y ? 5 * pulse(ctx, lastPress.at) : 0;
   const isPlain = color === COLORS.panel || color === COLORS.tile;
   inUnits(g, () => {
     if (marked) box(g, x, y + 2, width + 18, height + 22, 14, COLORS.gold);
-    if (button.disabled && !button.color) g.globalAlpha = 0.6;
     panel(g, x, y + dip, width, height, color);
-    g.globalAlpha = 1;
     drawFace(g, ctx, button, x, y + dip, width, height, !isPlain ? COLORS.onAccent : button.disabled ? COLORS.soft : COLORS.ink);
   });
 }

@@ -63,7 +63,8 @@ function fitLines(g, words, width, height, size) {
     else lines[lines.length - 1] += word;
   }
   const stray = size > 36 && lines.length > 1 && g.measureText(lines[lines.length - 1]).width < width * 0.3;
-  if (stray || (lines.length * size * 1.25 > height && size > SMALLEST_TYPE)) return fitLines(g, words, width, height, size - 2);
+  const spills = lines.length * size * 1.25 > height || lines.some((row) => g.measureText(row.trim()).width > width + 1);
+  if (stray || (spills && size > SMALLEST_TYPE)) return fitLines(g, words, width, height, size - 2);
   return { lines: lines.map((row) => row.trim()), size };
 }
 

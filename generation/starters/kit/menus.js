@@ -17,11 +17,11 @@ export function showMenu({ name = "menu", title = "", note = "", items, tiles = 
   const count = current(items).length;
   const [room, top] = [Math.min(ACROSS - 60, 900), note ? 176 : 116];
   const height = tiles ? 100 : 88;
-  const mostRows = Math.max(1, Math.floor((DOWN - top - 96 + GAP) / (height + GAP)));
+  const mostRows = Math.max(1, Math.floor((DOWN - top - 104 + GAP) / (height + GAP)));
   const columns = clamp(tiles ? Math.floor((room + GAP) / 120) : count > mostRows && room > 700 ? 2 : 1, 1, Math.max(1, count));
   const width = tiles ? 100 : Math.min(480, (room + GAP) / columns - GAP);
   const rows = Math.min(mostRows, Math.ceil(count / columns));
-  const spare = (DOWN - top - 96 - rows * (height + GAP) + GAP) / 2;
+  const spare = (DOWN - top - 104 - rows * (height + GAP) + GAP) / 2;
   const [size, bottom] = [rows * columns, DOWN - 50 - spare];
   let page = Math.floor(first / size) || 0;
 
@@ -60,8 +60,8 @@ export function showDialogue(lines, then) {
   const [next, ...rest] = [lines].flat();
   if (next === undefined) return then?.();
   const { who = "", image, text: words = "", choices = [] } = typeof next === "string" ? { text: next } : next;
-  const [width, height] = [Math.min(ACROSS - 44, 860), ACROSS > 760 ? 130 : 190];
-  const columns = ACROSS > 760 || choices.length > 3 ? Math.min(2, choices.length) : 1;
+  const [width, height] = [Math.min(ACROSS - 44, 860), DOWN < 760 ? 130 : 190];
+  const columns = DOWN < 760 || choices.length > 3 ? Math.min(2, choices.length) : 1;
   const rows = choices.length && Math.ceil(choices.length / columns);
   const y = DOWN - 26 - rows * 80 - height / 2;
   const left = (ACROSS - width) / 2;

@@ -4,7 +4,7 @@ import { showMenu } from "./menus.js";
 import { WORDS } from "./settings.js";
 
 export function createProgress(ctx, levels, save) {
-  const saved = (save && ctx.storage?.get("kit.progress")) || {};
+  const saved = (save && ctx.storage.get("kit.progress")) || {};
   const progress = {
     best: Number(saved.best) || 0,
     stars: Array.isArray(saved.stars) ? saved.stars.slice(0, levels) : [],
@@ -13,7 +13,7 @@ export function createProgress(ctx, levels, save) {
     win(level, stars) {
       progress.stars[level - 1] = Math.max(stars, progress.stars[level - 1] ?? 0);
     },
-    keep: () => save && ctx.storage?.set("kit.progress", { best: progress.best, stars: progress.stars }),
+    keep: () => save && ctx.storage.set("kit.progress", { best: progress.best, stars: progress.stars }),
 
     showLevels(now, begin) {
       const tile = (_, at) => ({

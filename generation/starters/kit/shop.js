@@ -4,10 +4,10 @@ import { WORDS } from "./settings.js";
 
 /** An upgrade is { id, name, note, image, prices }, with a price for each of its levels. */
 export function createShop(ctx, upgrades, { coins = 0, save = false, onBuy } = {}) {
-  const saved = (save && ctx.storage?.get("kit.shop")) || {};
+  const saved = (save && ctx.storage.get("kit.shop")) || {};
   let [purse, levels] = [Number.isFinite(saved.coins) ? saved.coins : coins, { ...saved.levels }];
   const pricesOf = (id) => upgrades.find((upgrade) => upgrade.id === id).prices;
-  const keep = () => save && ctx.storage?.set("kit.shop", { coins: purse, levels });
+  const keep = () => save && ctx.storage.set("kit.shop", { coins: purse, levels });
 
   function item({ id, name, note, image, prices }) {
     const price = shop.price(id);

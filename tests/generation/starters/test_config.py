@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from generation.starters import STARTERS
-from generation.starters.config import CatcherConfig, ClickerConfig, MatchConfig
+from generation.starters.config import CatcherConfig, ClickerConfig, MatchConfig, Question, QuizConfig
 from generation.starters.themes import THEMES
 from harness.project.literals import exported_values, read_literal
 from harness.project.syntax import parse
@@ -27,10 +27,15 @@ OTHER_VALUES = {
     "round_seconds": 19,
     "target": 7,
     "rows": 3,
-    "faces": ["🐶", "🐱", "🐼", "🦊"],
+    "levels": 3,
+    "waves": 6,
+    "questions": [Question(question="Why?", answer="So", wrong=["No"])],
+    "faces": ["🐶", "🐱", "🐼", "🦊", "🐸", "🐵"],
 }
 # These reach the stage through the kit alone, so one starter stands for all.
 KIT_FIELDS = {"title", "tagline", "score_label", "language", "theme", "look"}
+# Their rules show these at work, some seconds in.
+SEEN_LATER = {("defence", "difficulty"), ("defence", "shot")}
 
 
 def constants(source):
@@ -51,7 +56,11 @@ def test_every_field_changes_the_picture(judge, name):
     assert len(unchanged) == 4
     assert pictures() == unchanged
     for field in fields:
-        changed = pictures(**{field: OTHER_VALUES.get(field, "🦊")})
+        changes = {field: OTHER_VALUES.get(field, "🐙")}
+        if (name, field) in SEEN_LATER:
+            assert starter.project(starter.sample.model_copy(update=changes)) != starter.example()
+            continue
+        changed = pictures(**changes)
         assert len(changed) == 4
         assert changed != unchanged, field
 
@@ -81,6 +90,7 @@ def test_any_title_is_one_string_literal_and_moves_nothing_else(title):
         (CatcherConfig, {"hero": "🫜"}, "too new"),
         (CatcherConfig, {"item": "💣"}, "tell these apart"),
         (MatchConfig, {"faces": ["❤", "❤️", "🍎", "🍌"]}, "tell these apart"),
+        (QuizConfig, {"questions": [{"question": "1+1?", "answer": 2, "wrong": ["2"]}]}, "both the right answer"),
     ],
 )
 def test_bad_settings_are_refused_with_their_cause(config, settings, complaint):
@@ -103,7 +113,7 @@ def test_every_label_is_in_the_games_language(name):
 
     labels = [line.partition("; // ")[2] for line in source.splitlines() if "; // " in line]
 
-    assert len(labels) > 15
+    assert len(labels) > 5
     assert not [label for label in labels if label.isascii()]
 
 

@@ -36,6 +36,12 @@ WORDS = [word.replace("_", " ") for _, _, words in entries() for word in words.s
         ("消灭入侵地球的外星人", "shooter", {"hazard": "👽", "theme": "space"}),
         ("猴子扔香蕉砸大象", "slingshot", {"hero": "🐒", "shot": "🍌", "item": "🐘"}),
         ("a snake eats cherries", "snake", {"hero": "🐍", "item": "🍒"}),
+        ("a neon game where a cat catches fish", "catcher", {"look": "neon"}),
+        ("水墨风的推箱子，5关", "puzzle", {"look": "ink", "levels": 5, "language": "zh"}),
+        ("a penguin pushes ice", "puzzle", {"hero": "🐧", "item": "🧊"}),
+        ("tower defense where you shoot zombies, 6 waves", "defence", {"hazard": "🧟", "waves": 6}),
+        ("合成大西瓜", "merge", {"faces": STARTERS["merge"].sample.faces}),
+        ("2 player air hockey, cat against dog, to 7", "duel", {"hero": "🐱", "target": 7}),
     ],
 )
 def test_the_ideas_words_choose_the_game_and_its_art(idea, starter, expected):
@@ -51,7 +57,7 @@ def test_the_ideas_words_choose_the_game_and_its_art(idea, starter, expected):
         ("chess", "match"),
         ("下象棋", "match"),
         ("match three gems", "match"),
-        ("tower defense where you shoot zombies", "shooter"),
+        ("a two-player race", "duel"),
         ("a racing game", "dodge"),
         ("collect taxes", "catcher"),
         ("???", "catcher"),

@@ -1,10 +1,11 @@
 from datetime import timedelta
+from typing import get_args
 
 import pytest
 from django.utils import translation
 
 from generation.starters import STARTERS
-from generation.starters.themes import THEMES
+from generation.starters.themes import THEMES, Look
 from harness.project.validate import InvalidGame, validate
 from studio import erasure
 from studio.games.models import Game
@@ -37,6 +38,7 @@ def test_what_a_library_really_says_is_kept_in_english_and_translated_into_chine
 
 def test_every_setting_of_a_starter_is_shown_under_a_name():
     assert designs.CHOICES["theme"].keys() == THEMES.keys()
+    assert tuple(designs.CHOICES["look"]) == get_args(Look)
     for starter in STARTERS.values():
         assert starter.sample.model_dump().keys() <= designs.SETTINGS.keys()
     catcher = STARTERS["catcher"]

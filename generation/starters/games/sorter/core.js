@@ -1,4 +1,8 @@
-export const LOOK = "pixel"; // Look [paper|neon|pixel|candy|ink|chalkboard|comic]
+export const TITLE = "Tidy Up"; // Title
+export const HELP = "Drag each thing into its bin."; // How to play
+export const SCORE_LABEL = "Sorted"; // Name of the score
+export const TEXT = { won: "All tidy!", lost: "What a mess" };
+export const LOOK = "comic"; // Look [paper|neon|pixel|candy|ink|chalkboard|comic]
 export const ROUND_MS = 30000; // Round length in ms [15000..60000]
 export const TARGET = 15; // Things to sort [5..20]
 export const PATIENCE_SECONDS = 5; // Seconds for the first thing [3..10]
@@ -7,17 +11,9 @@ export const LIVES = 3; // Lives [1..5]
 export const ITEM_SIZE = 120; // Size of a thing [80..160]
 export const BIN_SIZE = 156; // Size of a bin [120..170]
 export const GRAB_REACH = 0.6; // Reach when grabbing [0.5..1]
-export const PARTICLES = 14; // Particles in a burst [0..40]
-export const SHAKE = 8; // Shake on a mistake [0..20]
-export const DANGER_COLOR = "#f2405a"; // Mistakes
-export const BACK_COLOR = "#ffe9c7"; // Background
-export const PANEL_COLOR = "#4a2c2a"; // Panels
-export const ACCENT_COLOR = "#ffc93c"; // Highlights
 export const BINS = [
   { x: 100, y: 780, color: "#f2705f", label: "Fruit", keys: ["apple", "banana"] },
   { x: 270, y: 780, color: "#3fa7e0", label: "Sea", keys: ["crab", "fish"] },
   { x: 440, y: 780, color: "#55b96a", label: "Wheels", keys: ["car", "tractor"] },
 ];
-export const TEXT = { title: "Tidy Up", help: "Drag each thing into its bin.", start: "Tap to play", won: "All tidy!", lost: "What a mess", score: "Sorted" };
 export const TABLE = { x: 110, y: 260, width: 320, height: 220 };
-export const RESTART_GUARD_MS = 700;
