@@ -1,5 +1,11 @@
-// A control is one named field, which holds the value, and perhaps a slider or a colour picker that sets it.
+// A control is one named field, which holds the value, and perhaps a slider or a colour picker that sets it,
+// or a table or a grid.
 
+import { Grid } from "./editors/grid.js";
+import { Table } from "./editors/table.js";
+
+const EDITORS = { grid: Grid, table: Table };
+const editors = new WeakMap();
 const painter = document.createElement("canvas").getContext("2d");
 
 /** Any CSS colour as #rrggbb and an opacity. A canvas reads it back as one of two spellings. */
@@ -28,13 +34,16 @@ export function takeFrom(input) {
   if (input.type === "color") field.value = pickedColour(input.value, field.value);
 }
 
-/** Make the sliders, pickers and buttons of a form agree with its fields. */
+/** Make the sliders, pickers, editors and buttons of a form agree with its fields. */
 export function show(form) {
   const fields = [...form.querySelectorAll("[data-value]")];
   for (const field of fields) {
     const control = field.closest(".control");
     const helper = control.querySelector('[type="range"], [type="color"]');
     if (helper) helper.value = helper.type === "color" ? readColour(field.value).hex : field.value;
+    const root = control.querySelector("[data-editor]");
+    if (root && !editors.has(root)) editors.set(root, new EDITORS[root.dataset.editor](root));
+    editors.get(root)?.follow();
     control.classList.toggle("changed", isChanged(field));
     if (isChanged(field)) control.closest("details")?.setAttribute("open", "");
   }

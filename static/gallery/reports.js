@@ -11,7 +11,7 @@ const topTen = document.querySelector("[data-top-ten]");
 const store = `unsent:${form.dataset.url}:`;
 
 const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
-const visit = { ...Object.fromEntries(new FormData(form)), key, report_number: 0, rounds: 0, finished: 0, best_score: "", level: 0, level_count: 0 };
+const visit = { ...Object.fromEntries(new FormData(form)), key, report_number: 0, rounds: 0, finished: 0, best_score: "", level: 0 };
 const unsent = new Map();
 let timer = null;
 

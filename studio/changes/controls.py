@@ -4,9 +4,11 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Literal, cast, get_args
 
+from django.utils.translation import gettext
 from pydantic import JsonValue
 
 from harness.messages import say
@@ -16,10 +18,15 @@ from harness.project.syntax import parse, walk
 from modify.change import ChangeError, Edit, EditKind
 from modify.plans.plan import Knob
 from modify.values.constants import Constant, find_constant, read_constants
+from modify.values.literals import parts_of
+from studio.changes.editors.grids import Grid, grid_of, read_legend, rows_in
+from studio.changes.editors.tables import Column, columns_of
 
 MAX_PARTS = 24
+MAX_MEMBERS = 100
+EXCERPT_ROWS = 3
 MAX_SOURCE_CHARS = 200_000
-Widget = Literal["slider", "colour", "switch", "choice", "text", "lines", "picture"]
+Widget = Literal["slider", "colour", "switch", "choice", "text", "lines", "table", "tiles", "picture"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,8 @@ class Control:
 
     knob: Knob
     value: JsonValue
+    # What a list's items may be chosen from.
+    menu: dict[str, str] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -41,6 +50,10 @@ class Control:
             return "colour"
         if self.knob.choices:
             return "choice"
+        if self.grid:
+            return "tiles"
+        if self.columns:
+            return "table"
         match self.knob.value:
             case bool():
                 return "switch"
@@ -50,16 +63,60 @@ class Control:
                 return "text"
         return "lines"
 
+    @cached_property
+    def grid(self) -> Grid | None:
+        return grid_of(self.knob.value, self.knob.id, self.knob.label)
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return columns_of(self.knob.value, self.menu) if isinstance(self.knob.value, list) else []
+
+    @property
+    def has_words(self) -> bool:
+        """Whether it is more than bare numbers, which tell nothing without a label."""
+        if self.widget == "table":
+            return any(column.kind not in ("number", "switch") for column in self.columns)
+        return self.widget not in ("slider", "switch")
+
+    @property
+    def title(self) -> str:
+        """A grid's legend is shown on its brushes instead."""
+        return read_legend(self.knob.name)[0] if self.grid else self.knob.name
+
+    @property
+    def layout(self) -> str:
+        """What the script of a table or a grid is told."""
+        layout = asdict(self.grid) if self.grid else {"columns": [asdict(column) for column in self.columns]}
+        return json.dumps(layout | {"is_text": isinstance(self.value, str)}, ensure_ascii=False)
+
+    def excerpt(self, value: JsonValue, other: JsonValue) -> str:
+        """A list in plain words, from its first item that the other does not have there."""
+        if self.grid and not self.grid.is_list:
+            return "\n".join(rows_in(value))
+        items, others = list(parts_of(value).values()), list(parts_of(other).values())
+        at = next((at for at, item in enumerate(items) if others[at : at + 1] != [item]), len(items) - 1)
+        if self.grid and items:
+            level = parts_of(items[at]).get(self.grid.key) if self.grid.key else items[at]
+            heading = gettext("Level %(number)d of %(count)d") % {"number": at + 1, "count": len(items)}
+            return "\n".join([heading, *rows_in(level)])
+        shown = list(enumerate(items, 1))[max(at, 0) :][:EXCERPT_ROWS]
+        lines = [f"{number}. {in_words(item)}" for number, item in shown]
+        return "\n".join([gettext("Rows: %(count)d") % {"count": len(items)}, *lines])
+
     @property
     def text(self) -> str:
         return as_text(self.value)
 
     @property
     def old_text(self) -> str:
+        if self.grid or self.columns:
+            return self.excerpt(self.knob.value, self.value)
         return self.knob.choices.get(str(self.knob.value)) or as_text(self.knob.value)
 
     @property
     def new_text(self) -> str:
+        if self.grid or self.columns:
+            return self.excerpt(self.value, self.knob.value)
         return self.knob.choices.get(self.text, self.text)
 
     @property
@@ -92,25 +149,40 @@ def as_text(value: JsonValue) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def in_words(value: JsonValue) -> str:
+    return " · ".join(map(in_words, parts_of(value).values())) if isinstance(value, list | dict) else as_text(value)
+
+
 def tunable_constants(files: Files) -> Iterator[Constant]:
-    """A small flat object, or a list of colours or ranged numbers, is tuned part by part; a layout is one value."""
     for constant in read_constants(files).values():
-        leaves = list(constant.leaves())
-        is_flat = isinstance(constant.value, dict) and not any(part.parts for part in constant.parts.values())
-        by_part = is_flat or all(leaf.is_colour or leaf.range for leaf in leaves)
-        yield from leaves if by_part and 0 < len(leaves) <= MAX_PARTS else [constant]
+        yield from tunable_parts(constant)
+
+
+def tunable_parts(constant: Constant) -> Iterator[Constant]:
+    """An object, or a short list of colours or ranged numbers, is tuned part by part. One of vectors stays whole."""
+    parts = list(constant.parts.values())
+    if isinstance(constant.value, dict):
+        vectors = (isinstance(part.value, list) and all(type(n) in (int, float) for n in part.value) for part in parts)
+        by_part = len(parts) <= MAX_MEMBERS and (bool(constant.range) or not all(vectors))
+    else:
+        by_part = len(parts) <= MAX_PARTS and all(not part.parts and (part.is_colour or part.range) for part in parts)
+    if parts and by_part:
+        for part in parts:
+            yield from tunable_parts(part)
+    else:
+        yield constant
 
 
 def control_of(constant: Constant, kind: EditKind | None = None) -> Control:
     kind = kind or ("level" if isinstance(constant.value, list | dict) else "config")
-    return Control(Knob.of(kind, constant), constant.value)
+    return Control(Knob.of(kind, constant), constant.value, constant.menu)
 
 
 def read_edits(files: Files, form: Mapping[str, object]) -> list[Edit]:
     """The fields named `kind:id`, each read as the type that its constant has."""
     edits = []
-    for field, text in form.items():
-        kind, _, id = field.partition(":")
+    for name, text in form.items():
+        kind, _, id = name.partition(":")
         if kind in get_args(EditKind):
             old = find_constant(files, cast(EditKind, kind), id).value
             edits.append(Edit(kind=cast(EditKind, kind), id=id, value=read_value(id, str(text), old)))

@@ -54,6 +54,7 @@ ROUTES = {
         web:step_replay_viewer web:step_evidence gallery:publish gallery:withdraw api:revoke
         changes:conversation changes:plan changes:picture changes:tune changes:preview changes:go_back changes:confirm
         changes:cancel changes:insist changes:history changes:compare
+        changes:paste
         gallery:share gallery:revoke gallery:players gallery:results gallery:nicknames gallery:remove_players
         v1:retry_job
         v1:get_job v1:cancel_job v1:list_steps v1:get_step_evidence v1:get_game v1:list_versions v1:get_version

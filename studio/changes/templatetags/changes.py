@@ -34,13 +34,14 @@ def tuning(version: Version) -> dict[str, Any]:
     controls = [control_of(constant) for constant in tunable_constants(files)]
     assets = [control_of(asset, "asset") for asset in read_assets(files).values()]
     titles = {
+        gettext("Content"): ("table", "tiles"),
         gettext("Choices"): ("choice",),
         gettext("Numbers"): ("slider", "switch"),
         gettext("Colours"): ("colour",),
         gettext("Texts and layouts"): ("text", "lines"),
     }
     # What the game's author gave no label is its inner workings, unless nothing has one.
-    plain = [each for each in controls if each.knob.label or each.widget not in ("slider", "switch")]
+    plain = [each for each in controls if each.knob.label or each.has_words]
     plain = plain if any(each.knob.label for each in controls) else controls
     groups = {title: [each for each in plain if each.widget in widgets] for title, widgets in titles.items()}
     if settings.ASSET_ORIGINS:

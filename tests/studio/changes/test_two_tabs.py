@@ -94,9 +94,11 @@ def test_typed_words_and_values_outlive_whatever_happens(studio_model, page, cre
     planned.fill("70")
 
     level = json.dumps([["#" if (x + y) % 9 else "." for x in range(58)] for y in range(58)])
-    tune(page, "Layout", level).blur()
+    page.get_by_role("tab", name="Tune").click()
+    page.locator("#tune").get_by_text("Edit as text").click()
+    tune(page, "Layout, as text", level).blur()
     expect(page.get_by_text("must be text, not a list.")).to_be_visible()
-    tune(page, "Layout", json.dumps(["#." * 99] * 99)).blur()
+    tune(page, "Layout, as text", json.dumps(["#." * 99] * 99)).blur()
     expect(page.get_by_text("Unsaved preview")).to_be_visible()
     page.locator("#game-frame").content_frame.locator("#game-engine").wait_for()
     page.get_by_role("button", name="Reset").click()
