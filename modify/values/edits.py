@@ -48,4 +48,10 @@ def rewrite(old: Literal, value: JsonValue) -> str:
         return write_literal(value, quote)
     last_line = text.rpartition("\n")[2]
     indent = last_line[: len(last_line) - len(last_line.lstrip(" \t"))]
-    return write_literal(value, quote, ("\r\n" if "\r\n" in text else "\n") + indent)
+    written = write_literal(value, quote, ("\r\n" if "\r\n" in text else "\n") + indent)
+    # A comment on the first line is the constant's label, with its range, menu or legend.
+    first_row = old.node.start_point.row
+    labels = [part for part in old.node.children if part.type == "comment" and part.start_point.row == first_row]
+    if labels and isinstance(value, list | dict):
+        return f"{written[0]} {text_of(labels[0]).rstrip()}{written[1:]}"
+    return written

@@ -41,7 +41,6 @@ export class Table extends Editor {
     });
     this.body.replaceChildren(...rows);
     this.part("more").hidden = this.rows.length <= this.shown;
-    this.part("count").textContent = this.rows.length;
   }
 
   write() {

@@ -6,11 +6,30 @@ from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
 from typing import Any, Literal
 
+from django.utils.translation import pgettext_lazy
+
 from modify.values.constants import COLOUR, spoken
 
 MAX_COLUMNS = 16
 MAX_SPREAD = 8
 ANSWER = re.compile("answer|correct|right|^ans$|^a$")
+# The keys that lists of content mostly have, so that their columns can be headed in the reader's language.
+TITLES = {
+    "question": pgettext_lazy("column", "question"),
+    "answer": pgettext_lazy("column", "answer"),
+    "wrong": pgettext_lazy("column", "wrong answer"),
+    "options": pgettext_lazy("column", "option"),
+    "choices": pgettext_lazy("column", "option"),
+    "word": pgettext_lazy("column", "word"),
+    "meaning": pgettext_lazy("column", "meaning"),
+    "hint": pgettext_lazy("column", "hint"),
+    "name": pgettext_lazy("column", "name"),
+    "text": pgettext_lazy("column", "text"),
+    "note": pgettext_lazy("column", "note"),
+    "count": pgettext_lazy("column", "count"),
+    "speed": pgettext_lazy("column", "speed"),
+    "prices": pgettext_lazy("column", "price"),
+}
 Path = tuple[str | int, ...]
 
 
@@ -41,8 +60,7 @@ def columns_at(path: Path, values: Sequence[Any], menu: dict[str, str], *, optio
         return all(type(value) in types for value in values)
 
     def column(kind: Any, default: Any = values[0], **more: Any) -> Column:
-        title = spoken(".".join(map(str, path))).replace(" · ", " ").capitalize()
-        return Column(path, kind, title, None if optional else default, optional, **more)
+        return Column(path, kind, title_of(path), None if optional else default, optional, **more)
 
     items = [item for value in values if isinstance(value, list) for item in value]
     is_flat = are(list) and bool(items) and not any(isinstance(item, list | dict) for item in items)
@@ -65,6 +83,11 @@ def columns_at(path: Path, values: Sequence[Any], menu: dict[str, str], *, optio
         yield column("text", values[0] if COLOUR.fullmatch(values[0]) else "")
     else:
         yield column("switch" if are(bool) else "number" if are(int, float) else "source")
+
+
+def title_of(path: Path) -> str:
+    words = [spoken(str(key)) for key in path]
+    return " ".join(str(TITLES.get(word, word)) for word in words).capitalize()
 
 
 def option_columns(columns: Sequence[Column]) -> list[Column]:

@@ -68,5 +68,14 @@ def test_no_control_shows_a_name_from_the_code():
     assert controls["SKYLINE"].choices == [("hills", "丘陵"), ("peaks", "山峰")]
 
 
+@pytest.mark.parametrize("words", [[], ["ant"], ["bee", "ant", "bee"]])
+def test_a_list_that_changes_length_keeps_the_label_on_its_first_line(words):
+    files = {"core.js": "export const FOES = [ // Foes [ant|bee]\r\n  'ant',\r\n  'bee',\r\n];"}
+
+    edited = find_constant(apply_edits(files, [Edit(id="FOES", value=words)]), "level", "FOES")
+
+    assert (edited.value, edited.label, list(edited.menu)) == (words, "Foes", ["ant", "bee"])
+
+
 def test_a_measure_that_passes_through_a_whole_number_stays_a_measure():
     assert not find_constant(apply_edits(FILES, [Edit(id="BOUNCE", value=2)]), "config", "BOUNCE").is_whole
