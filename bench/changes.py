@@ -214,6 +214,7 @@ def main() -> int:
     chains.add_argument("folders", type=Path, nargs="+")
     modes.add_parser("wrong").add_argument("count", type=int)
     options = parser.parse_args()
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studio.settings")
     os.environ["NINEGATE_PLANS_PER_MINUTE"] = "1000"
     set_up_django(quiet=True)
     return int(

@@ -51,6 +51,13 @@ def judge():
     return shared_judge()
 
 
+@pytest.fixture(scope="session")
+def remembering_judge(judge):
+    from tests.support.judges import RememberingJudge
+
+    return RememberingJudge(judge)
+
+
 @pytest.fixture
 def use_model(settings):
     """`use_model(script)` starts a ScriptedModel and makes it the studio's model in this process."""

@@ -8,7 +8,6 @@ from generation.report import make_report
 from generation.runner.context import Context
 from generation.runner.store import MemoryStore
 from generation.state import Request
-from tests.support.judges import RememberingJudge
 from tests.support.model import ScriptedModel
 
 
@@ -25,11 +24,6 @@ class Run:
     @property
     def outcome(self):
         return self.creation.outcome
-
-
-@pytest.fixture(scope="session")
-def remembering_judge(judge):
-    return RememberingJudge(judge)
 
 
 @pytest.fixture

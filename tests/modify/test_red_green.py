@@ -23,7 +23,6 @@ from tests.support.changes import (
     picture_file,
     rules_file,
 )
-from tests.support.judges import RememberingJudge
 from tests.support.model import ScriptedModel
 
 RULED = GEMS | {RULES_FILE: rules_file(FIRST_GEM_RULE)}
@@ -32,15 +31,13 @@ THROWS = '"[1] It throws"(game) { game.view.combo.length; }'
 
 
 @pytest.fixture(scope="module")
-def change(judge):
-    remembering = RememberingJudge(judge)
-
+def change(remembering_judge):
     def change(script, files=RULED, *, calls=24, unattended=False, **fields):
         fields = {"intent": "a combo", "writable": ["game-logic.js"], "asks": [Ask(says="a combo")], **fields}
         # As a job's input is stored.
         given = Change.model_validate(Change(category="behavior", **fields).model_dump(mode="json"))
         with ScriptedModel({"rewrite": COMBO_REPLY, **script}) as model:
-            context = Context(model.models(limits=Limits(calls=calls)), remembering, MemoryStore())
+            context = Context(model.models(limits=Limits(calls=calls)), remembering_judge, MemoryStore())
             return *change_game(files, given, context, parent_hash=None, unattended=unattended), model
 
     return change

@@ -6,6 +6,7 @@ class RememberingJudge:
 
     def __init__(self, judge):
         self.build, self._judge, self._judgements = judge.build, judge, {}
+        self.retrace = judge.retrace
 
     def judge(self, files, *, seed, base=None, **callbacks):
         key = source_hash(files), seed, base and source_hash(base)

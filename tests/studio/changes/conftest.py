@@ -20,8 +20,9 @@ def base(creator, gems_judgement):
 
 
 @pytest.fixture
-def ask_for(creator, use_model, run_jobs):
+def ask_for(creator, use_model, run_jobs, remembering_judge, monkeypatch):
     """`ask_for(version, words, script)` plans, confirms and runs a change, and gives its job and the model."""
+    monkeypatch.setattr("studio.jobs.lease.shared_judge", lambda: remembering_judge)
 
     def ask(version, words, script):
         model = use_model(script)

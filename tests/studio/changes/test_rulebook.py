@@ -105,3 +105,17 @@ def test_a_hand_edit_reports_the_rules_that_it_breaks_or_drops_and_its_fault_blo
 
     assert (head_of(ruled).number, head_of(ruled).label) == (3, "playable")
     assert "The version before has this fault too" in chat(edited)
+
+
+def test_a_gate_that_a_stored_game_fails_today_is_shown_and_blocks_no_change(creator, gems_judgement, run_jobs, chat):
+    third_round = "function newRound(phase) {\n    if (++rounds > 3) throw new Error('worn out');"
+    logic = GEMS["game-logic.js"].replace("let state;", "let state, rounds = 0;")
+    files = GEMS | {"game-logic.js": logic.replace("function newRound(phase) {", third_round)}
+    draft = Draft(build=upload_build(files=files, judgement=gems_judgement), origin="create")
+    stored = add_version(owner=creator, game=None, base=None, words="gems", draft=draft)
+
+    services.apply_edits_now(creator=creator, base=stored, edits=[Edit(id="GEM_SIZE", value=90)])
+    run_jobs()
+
+    assert (head_of(stored).number, head_of(stored).label) == (2, "playable")
+    assert "as it did in the version before" in chat(stored) and "no gate failed" not in chat(stored)

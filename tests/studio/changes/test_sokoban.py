@@ -40,7 +40,7 @@ WALK = "    const result = move(state, letter);"
 
 
 @pytest.fixture(scope="module")
-def sokoban(judge):
+def sokoban(remembering_judge):
     """As its creator has it by now: with a tune, two tuned values, and rules."""
     _, script = load(EXCHANGES / "sokoban")
     state = LoopState(files={SPEC_FILE: script["design"][0].split("```gatespec")[1].split("```")[0]})
@@ -48,7 +48,7 @@ def sokoban(judge):
     files = apply_edits(state.files, [Edit(id="GOAL_POINTS", value=25), Edit(id="ROUND_MS", value=20000)])
     files[LOGIC] = files[LOGIC].replace(TUNE, WITH_TUNE)
     files[RULES_FILE] = rules_file(f'"{UNDO}"{UNDO_TEST}', MUSIC_RULE)
-    return files, judge.judge(files)
+    return files, remembering_judge.judge(files, seed=1)
 
 
 @pytest.fixture
@@ -67,9 +67,9 @@ def assert_nothing_was_made(job, base):
     assert (job.reason, job.version, base.game.head) == ("change_not_proven", None, base), job.message
 
 
-def test_a_renamed_variable_does_not_mend_the_undo_button(sokoban, store, judge, ask_for, chat, client):
+def test_a_renamed_variable_does_not_mend_the_undo_button(sokoban, store, remembering_judge, ask_for, chat, client):
     files = sokoban[0] | {LOGIC: sokoban[0][LOGIC].replace(BUTTON, DEAD_BUTTON), RULES_FILE: rules_file(MUSIC_RULE)}
-    base = store(files, judge.judge(files))
+    base = store(files, remembering_judge.judge(files, seed=1))
     renamed = files_reply({LOGIC: files[LOGIC].replace("onButton", "onUndoButton")}, "Undo works now.")
     script = {"plan": intent_plan("behavior", "Undo works"), "rules": new_rules(f'"[1] {UNDO}"{UNDO_TEST}')}
 
