@@ -1,8 +1,8 @@
 """Makes a game of each idea on the code route, with the configured model: `python -m bench.ideas FILE OUT`.
 
-FILE has an idea a line. Each game is left in a numbered folder of OUT, to be looked at, and its result beside it. A
-game that is already there is not made again. Then the review role audits the results, apart from their jobs, and
-`bench.faults` plants faults in the games.
+FILE is a list as for a batch. Each game is left in a numbered folder of OUT, to be looked at, and its result beside
+it. A game that is already there is not made again. Then the review role audits the results, apart from their jobs,
+and `bench.faults` plants faults in the games.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from harness.project.files import read_project
 from harness.verdict import Record, Rule, Verdict
 from studio.startup import set_up_django
 
-AT_ONCE = 12
+AT_ONCE = 24
 DROPPED = """You get a game's idea, and the list of what was taken to be asked for. Name each thing that the idea asks
 for and no entry covers. Reply with JSON only: {"found": ["that part, in the idea's words"]}, or an empty list."""
 FALSE_ALARMS = """You get a game's idea, its files, and rules of its own that failed. Name each rule whose test
@@ -42,7 +42,10 @@ def create(idea: str, folder: Path) -> Result:
     if not saved.exists():
         command = ["-m", "studio", "create", "--route", "code", "--json", "--out", str(folder), "--", idea]
         with folder.with_suffix(".log").open("w") as log:
-            saved.write_bytes(subprocess.run([sys.executable, *command], stdout=subprocess.PIPE, stderr=log).stdout)
+            printed = subprocess.run([sys.executable, *command], stdout=subprocess.PIPE, stderr=log).stdout
+        if not printed:
+            return {"idea": idea, "folder": folder, "pass": False, "reason": f"crashed; see {log.name}"}
+        saved.write_bytes(printed)
     return {"idea": idea, "folder": folder, **json.loads(saved.read_bytes())}
 
 
@@ -71,7 +74,7 @@ def describe(result: Result) -> str:
     lines += [f"{ask['status']}: {ask['says']}" for ask in result.get("asks", [])]
     lines += [f"SILENTLY DROPPED: {says}" for says in result.get("dropped", [])]
     lines += [f"FALSE ALARM: {says}" for says in result.get("alarms", [])]
-    return "\n   ".join([f"{result['folder'].name} {result['idea']}", *lines])
+    return "\n   ".join([f"{result['folder'].name} {result['idea'][:200]}", *lines])
 
 
 def share(part: int, whole: int) -> str:
@@ -99,10 +102,12 @@ def main() -> int:
     parser.add_argument("out", type=Path)
     parser.add_argument("--faults", type=int, default=10, metavar="N", help="faults to plant in each game; 0 for none")
     options = parser.parse_args()
-    ideas = options.file.read_text(encoding="utf-8").splitlines()
     options.out.mkdir(parents=True, exist_ok=True)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studio.settings")
     set_up_django(quiet=True)
+    from studio.batches.ideas import read_ideas
+
+    ideas = [idea.text for idea in read_ideas(options.file.name, options.file.read_bytes())]
     with ThreadPoolExecutor(AT_ONCE) as pool:
         made = pool.map(create, ideas, (options.out / f"{number + 1:02}" for number in range(len(ideas))))
         results = list(pool.map(lambda result: audited(result) if result["pass"] else result, made))

@@ -15,6 +15,7 @@ Status = Literal["proved", "seen", "not_checked", "not_met", "left_out"]
 Kind = Literal["play", "look", "win"]
 Label = Literal["verified", "playable"]
 
+MAX_CLAUSES = 20
 CLAUSE_END = re.compile(
     r"[,;.!?](?: |$)|[，；。！？]| (?=with )| and (?=\S+ (?!with )[^\s,;.])|(?=并且|还有|还要|而且|带有)"
 )
@@ -49,8 +50,10 @@ class Ask(Record):
 
 
 def clauses(idea: str) -> list[str]:
-    """An idea's asks when no model has listed them."""
-    parts = (part.strip().removeprefix("and ") for part in CLAUSE_END.split(" ".join(idea.split())))
+    """An idea's asks when no model has listed them. The tail of a long one, such as a word list, is one ask."""
+    parts = (
+        part.strip().removeprefix("and ") for part in CLAUSE_END.split(" ".join(idea.split()), maxsplit=MAX_CLAUSES - 1)
+    )
     return list(dict.fromkeys(filter(None, parts))) or [idea.strip()]
 
 

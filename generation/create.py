@@ -11,9 +11,10 @@ from generation.steps.best_build import fall_back, keeping_the_best
 from generation.steps.loop import loop_nodes
 from harness.messages import ExplainedError, say
 
-MAX_IDEA_CHARS = 2000
+MAX_IDEA_CHARS = 20_000
 
 LOOP: dict[str, Node[CreationState]] = loop_nodes(passed="panel", gave_up="decide", advise=soft_check)
+LOOP["build"] = Node(LOOP["build"].title, write_code.build, {**LOOP["build"].edges, "next stage": "stage"})
 GRAPH: Graph[CreationState] = Graph(
     entries={"code": "design", "starter": "fill"},
     nodes={
@@ -32,6 +33,7 @@ GRAPH: Graph[CreationState] = Graph(
             },
         ),
         "code": Node(say("Coding"), write_code.write_code, {"written": "build"}),
+        "stage": Node(write_code.stage_title, write_code.write_stage, {"written": "build"}),
         **{name: keeping_the_best(node) for name, node in LOOP.items()},
         "panel": Node(panel.panel_title, panel.ask_panel, {"rules": "play", "keep": "decide", "fix": "polish"}),
         "fall_back": Node(say("Keeping the best build"), fall_back, {"kept": "look"}),
@@ -53,8 +55,8 @@ GRAPH: Graph[CreationState] = Graph(
             {"accept": END, "kill": END, "infra code": "play", "infra starter": "play_starter"},
         ),
     },
-    # The longest path has about 70 steps, with a dispute in every repair; the rest is for plays that are retried.
-    step_limit=90,
+    # The longest path has about 100 steps, with a dispute in every repair; the rest is for plays that are retried.
+    step_limit=120,
 )
 
 

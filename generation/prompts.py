@@ -59,6 +59,17 @@ def fenced(text: str, label: str = "") -> str:
     return f"{fence}{label}\n{body}\n{fence}"
 
 
+def some_words(texts: Sequence[str], most: int) -> str:
+    """The first of the texts that are more than a number, and how many others there are."""
+    worded = [text for text in texts if any(map(str.isalpha, text))]
+    return quoted(worded[:most]) + (f" and {len(worded) - most} more" if len(worded) > most else "")
+
+
+def shortened(text: str, most: int = 600) -> str:
+    """A model's aside, which another model will read. It says so if it is cut."""
+    return text if len(text) <= most else f"{text[:most]}… (cut short)"
+
+
 @cache
 def _environment(folder: Path) -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -68,7 +79,7 @@ def _environment(folder: Path) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(quoted=quoted, fenced=fenced)
+    environment.filters.update(quoted=quoted, fenced=fenced, some_words=some_words)
     return environment
 
 

@@ -109,6 +109,7 @@ class CreationState(LoopState):
     without_model: bool = False
     fits_idea: bool = True
     stand_ins: list[str] = Field([], description="With no model: the pictures that are not the idea's own.")
+    stages_written: int = Field(0, description="Of those that the design lists. A small game is one stage.")
     panel: dict[str, Opinion] = {}
     rules_asked: bool = False
     kept: Judged | None = Field(None, description="The best earlier build that passed the gates.")

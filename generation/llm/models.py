@@ -65,6 +65,11 @@ class Models:
     def spent(self) -> Spend:
         return total_spend(self.calls)
 
+    @property
+    def calls_left(self) -> int:
+        """A call that will be answered from its record is still to come."""
+        return self.limits.calls - self.spent.calls + len(self._reusable)
+
     def ask(self, role: Role, prompt: Prompt, *, on_text: OnText | None = None, as_json: bool = False) -> Call:
         """Get a whole reply. `on_text` is given all of the answer so far, and starts over after a retry."""
         question = Question(role, self.gateway.routes.model_for(role, self.choice), prompt, as_json, on_text)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 
+from generation.prompts import shortened
 from generation.replies.dialects import has_entities_in_code, without_entities, without_types
 from generation.replies.listing import hide_urls
 from generation.replies.names import title_name
@@ -25,6 +26,8 @@ class Extraction:
     files: Files = field(default_factory=dict)
     # By file name: why what the reply gave for it is not a whole file.
     incomplete: dict[str, str] = field(default_factory=dict)
+    # By file name: the edits to one of those, none of which was applied.
+    refused_edits: dict[str, str] = field(default_factory=dict)
     explanation: str = ""
 
 
@@ -50,6 +53,8 @@ def extract_files(reply: str, old: Files) -> Extraction:
                 found.files[name] = text
         except (Incomplete, PatchError) as error:
             found.incomplete[name] = str(error)
+            if edits := [part.text for part in its_parts if is_patch(part.text)]:
+                found.refused_edits[name] = "\n".join(edits)
     return found
 
 
@@ -59,7 +64,7 @@ class Incomplete(Exception):
 
 def explanation(reply: str) -> str:
     talk = takewhile(lambda line: not NOT_TALK.match(line) and not title_name(line), reply[:5000].splitlines())
-    return " ".join(" ".join(talk).split())[:600]
+    return shortened(" ".join(" ".join(talk).split()))
 
 
 def patched_file(patch: str, files: Files) -> str | None:

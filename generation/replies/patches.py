@@ -115,17 +115,26 @@ def _apply(lines: list[str], edit: Edit, moved: int) -> list[str]:
         before, _, after = text.partition(old)
         cuts_a_word = re.search(r"\w\w|\d\.", before[-1:] + old[0]) or re.search(r"\w\w|\d\.", old[-1] + after[:1])
         if text.count(old) != 1 or cuts_a_word:
-            raise PatchError(f"the text that an edit replaces is not in the file exactly once ({wanted[0][:80]})")
+            raise PatchError(_misfit(wanted, haystack, text.count(old)))
         return (before + "\n".join(edit.new).strip() + after).split("\n")
     index = haystack.count("\n", 0, first)
     if haystack.find(needle, first + 1) >= 0:
         index = bisect_left(rows, edit.line - 1 + moved) if edit.line else len(rows)
         if [lines[at].strip() for at in rows[index : index + len(wanted)]] != wanted:
-            raise PatchError(f"the text that an edit replaces is in the file more than once ({wanted[0][:80]})")
+            raise PatchError(_misfit(wanted, haystack, haystack.count(needle) + 1))
     # Blank lines around the quoted ones stay as the file has them.
     lead, tail = (next(at for at, line in enumerate(old) if line.strip()) for old in (edit.old, edit.old[::-1]))
     new = _without_blanks(_without_blanks(edit.new, lead)[::-1], tail)[::-1]
     return [*lines[: rows[index]], *new, *lines[rows[index + len(wanted) - 1] + 1 :]]
+
+
+def _misfit(wanted: list[str], haystack: str, places: int) -> str:
+    """Names the line that is at fault, which is seldom the first."""
+    if places > 1:
+        return f"the text that an edit replaces is in the file more than once, so quote more lines ({wanted[0][:80]})"
+    if absent := next((line for line in wanted if f"\n{line}\n" not in haystack), None):
+        return f"an edit quotes a line that is not in the file ({absent[:80]})"
+    return f"an edit quotes lines that do not follow one another in the file ({wanted[0][:80]})"
 
 
 def _without_blanks(lines: list[str], most: int) -> list[str]:

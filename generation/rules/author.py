@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from generation.prompts import Prompt, render
+from generation.guides import guides_for
+from generation.prompts import Prompt, render, shortened
 from generation.replies.fences import find_blocks
 from generation.replies.listing import show_files
 from generation.rules.file import RuleFile, UnusableRules, read_rules, rules_of, with_rules
 from generation.runner.context import Context
+from generation.starters.kit import KIT_FILE
 from generation.state import LoopState
 from harness.messages import say
 from harness.project.files import RULES_FILE
@@ -18,8 +20,8 @@ from harness.project.validate import InvalidGame
 
 ASK_NUMBERS = re.compile(r"\s*[\[【](?:asks?)?([\d,，、 ]{0,60})[\]】]\s*", re.IGNORECASE)
 MID_PLAY = "mid-play.png"
-VIEW_CHARS = 1200
-LIST_ITEMS = 3
+VIEW_CHARS = 1600
+LIST_ITEMS = (None, 12, 6, 3)
 
 
 @dataclass
@@ -75,7 +77,8 @@ def question(
         views=[compact(view) for view in (verdict.views[1::2] if returned else verdict.views)],
         # A good bot may leave the stage empty in every view of its own round.
         idle_view=verdict.idle and compact(verdict.idle.view),
-        texts=[text for text in verdict.texts if any(map(str.isalpha, text))][:25],
+        has_kit=KIT_FILE in state.build.files,
+        guides=guides_for(state.brief, state.build.files),
         verdict=verdict,
         others=[says for says in rules.rules if says not in returned],
         returned=returned,
@@ -88,28 +91,29 @@ def question(
 
 
 def compact(view: Any) -> str:
-    """A view as JSON, with its lists cut if it is long."""
+    """A view as JSON. If it is long, its lists are cut and say so, but for the buttons, whose ids a rule needs."""
 
     def cut(value: Any, items: int | None) -> Any:
         if isinstance(value, dict):
-            return {name: cut(item, items) for name, item in value.items()}
+            return {name: cut(item, None if name == "buttons" else items) for name, item in value.items()}
         if isinstance(value, list):
-            return [cut(item, items) for item in value[:items]] + (["…"] if len(value[:items]) < len(value) else [])
+            more = len(value) - len(value[:items])
+            return [cut(item, items) for item in value[:items]] + ([f"and {more} more"] if more else [])
         return round(value, 2) if isinstance(value, float) else value
 
-    whole, short = (json.dumps(cut(view, n), ensure_ascii=False, separators=(",", ":")) for n in (None, LIST_ITEMS))
-    return whole if len(whole) <= VIEW_CHARS else short
+    texts = [json.dumps(cut(view, items), ensure_ascii=False, separators=(",", ":")) for items in LIST_ITEMS]
+    return next((text for text in texts if len(text) <= VIEW_CHARS), texts[-1])
 
 
 def read_reply(reply: str) -> NewRules:
     """Raises UnusableRules. A reply with no file has no rules."""
     blocks = [block for block in find_blocks(reply) if "export default" in block.text]
     if not blocks and "export default" not in reply:
-        return NewRules(remark=reply.strip()[:600])
+        return NewRules(remark=shortened(reply.strip()))
     file = read_rules(blocks[-1].text if blocks else reply)
     # A statement that declares nothing would run for every rule, the old ones too.
     written = NewRules(RuleFile([helper for helper in file.helpers if helper.declares]))
-    written.remark = " ".join(blocks[0].lead if blocks else []).strip()[:600]
+    written.remark = shortened(" ".join(blocks[0].lead if blocks else []).strip())
     for sentence, rule in file.rules.items():
         if rule.text[rule.key[0]] in "[.":
             raise UnusableRules(say("Each rule's name must be a plain string, unlike {name}.", name=sentence[:80]))

@@ -1,5 +1,8 @@
 """Begins an attempt from a model's reply: takes the files that it may write, and notes those that are refused."""
 
+from collections.abc import Collection
+
+from generation.prompts import fenced
 from generation.replies.extract import extract_files
 from generation.replies.gatespec import read_gatespec
 from generation.replies.listing import PLACEHOLDER, restore_urls
@@ -52,10 +55,16 @@ def take_reply(state: LoopState, reply: str) -> Attempt:
             del written[SPEC_FILE]
             refusals.append(f"{SPEC_FILE} was not used. {error.message}")
 
-    attempt = begin_attempt(state, assemble(state, written))
+    edits = {name: text for name, text in found.refused_edits.items() if name in incomplete}
+    attempt = begin_attempt(state, assemble(state, written, edits))
+    refusals += [f"{name} was not used: no file imports it." for name in written if name not in state.files]
     attempt.explanation, attempt.refusals = found.explanation, refusals
-    if problems := extraction_problems(state.files, incomplete) if found.files or incomplete else [NO_FILES]:
-        attempt.failure = Failure(stage="extract", summary=problems[0], feedback="\n".join(map(str, problems)))
+    if problems := extraction_problems(state.files, incomplete, edits) if found.files or incomplete else [NO_FILES]:
+        # The next repair has no memory, and could not mend edits that it does not see.
+        lost = [f"The edits to {name} were:\n{fenced(text)}" for name, text in edits.items()]
+        attempt.failure = Failure(
+            stage="extract", summary=problems[0], feedback="\n".join([*map(str, problems), *lost])
+        )
     return attempt
 
 
@@ -77,19 +86,22 @@ def mend_spec(state: LoopState, text: str) -> str:
     return spec.to_json()
 
 
-def assemble(state: LoopState, written: Files) -> Files:
-    """Add the kit if the game imports it, and leave out new files that nothing imports."""
+def assemble(state: LoopState, written: Files, refused_edits: dict[str, str]) -> Files:
+    """Add the kit if the game imports it, and leave out new files that nothing imports or was about to."""
     files = state.files | written
     files |= {name: text for name, text in kit().items() if name not in files}
-    used = reachable(files, [*REQUIRED_FILES, BOT_FILE, *state.files])
+    awaited = [name for name in written if any(f"./{name}" in edits for edits in refused_edits.values())]
+    used = reachable(files, [*REQUIRED_FILES, BOT_FILE, *state.files, *awaited])
     return {name: text for name, text in files.items() if name in used}
 
 
-def extraction_problems(files: Files, incomplete: dict[str, str]) -> list[Message]:
+def extraction_problems(files: Files, incomplete: dict[str, str], edited: Collection[str]) -> list[Message]:
     """A broken file that the game has no use for, such as a main.js, is no problem."""
     needed = {*REQUIRED_FILES, BOT_FILE, *files, *(name for text in files.values() for name in imported_files(text))}
     problems = [
-        say("{name} was not used: {why}. Write the whole file.", name=name, why=why)
+        say("No edit to {name} was used: {why}. Give them all again, mended.", name=name, why=why)
+        if name in edited and name in files
+        else say("{name} was not used: {why}. Write the whole file.", name=name, why=why)
         for name, why in incomplete.items()
         if name in needed
     ]

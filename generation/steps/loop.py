@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from generation.guides import guides_for
 from generation.prompts import render
 from generation.replies.listing import show_files
 from generation.rules.file import rules_of, with_rules, without_rules
@@ -194,6 +195,16 @@ def repair_title(state: LoopState) -> Message:
     return say("Repair {number}: mending {what}", number=state.repairs + 1, what=what)
 
 
+def open_failures(attempts: list[Attempt]) -> list[Attempt]:
+    """The last attempt and, if its reply could not be used, those before it that still wait to be mended."""
+    found = []
+    for attempt in reversed(attempts):
+        found.append(attempt)
+        if not attempt.failure or attempt.failure.stage != "extract":
+            break
+    return found
+
+
 def repair(state: LoopState, context: Context, advise: Advise) -> Move:
     prompt = render(
         "fix",
@@ -203,6 +214,8 @@ def repair(state: LoopState, context: Context, advise: Advise) -> Move:
         attempts=[
             attempt for attempt in state.attempts if attempt.failure or attempt.changed not in ([], [RULES_FILE])
         ],
+        open_failures=open_failures(state.attempts),
+        guides=guides_for(state.brief, state.files),
         advice=advise(state.files),
     )
     reply = context.ask("fix", prompt)

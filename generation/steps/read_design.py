@@ -6,6 +6,7 @@ from generation.asks import Ask, clauses
 from generation.design import MAX_THEME, MAX_TITLE, Design
 from generation.replies.fences import find_blocks
 from generation.replies.gatespec import read_gatespec
+from generation.replies.labels import labelled
 from generation.starters.examples import nearest_example
 from generation.steps.required_checks import with_required_checks
 from harness.messages import say
@@ -68,9 +69,3 @@ def read_ask(item: str) -> Ask:
     if tag and kind.startswith("left"):
         ask.end_as("left_out", tag[2].strip() or say("The design gives no reason."))
     return ask
-
-
-def labelled(text: str, label: str) -> str:
-    """What follows "Label:" on a line, without its Markdown."""
-    line = re.search(rf"^[-#* \t]*+(?:{label})[* \t]*+[:：](.*)", text, re.MULTILINE | re.IGNORECASE)
-    return line[1].strip(' \t\r*`"“”') if line else ""

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from generation.asks import does_not_hold
 from generation.llm import ModelError
-from generation.prompts import fenced, quoted
+from generation.prompts import fenced, quoted, shortened
 from generation.rules.author import NewRules, ask_author
 from generation.rules.file import UnusableRules, rules_of, with_rules
 from generation.rules.work import Dispute
@@ -111,7 +111,7 @@ def hear_disputes(state: LoopState, reply: str, failure: Failure) -> bool:
     numbered = {str(number): says for number, says in enumerate(failure.rules, 1)}
     for number, objection in DISPUTE.findall(reply):
         if work.may_dispute(says := numbered.get(number, "")):
-            work.disputes.append(Dispute(says=says, objection=objection.strip()[:600]))
+            work.disputes.append(Dispute(says=says, objection=shortened(objection.strip())))
     return len(work.disputes) > before
 
 

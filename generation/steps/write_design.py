@@ -15,7 +15,7 @@ from generation.runner.context import Context
 from generation.runner.graph import Move
 from generation.starters import STARTERS, Fill, StarterConfig, fill
 from generation.starters.asks import asks_without_model
-from generation.starters.examples import example, example_list
+from generation.starters.examples import example_list
 from generation.state import CreationState, Proposal
 from generation.steps.read_design import read_design
 from harness.messages import Message, say
@@ -25,13 +25,7 @@ from harness.verdict import Record
 
 
 def write_design(state: CreationState, context: Context) -> Move:
-    prompt = render(
-        "design",
-        examples=example_list(),
-        sample_spec=example("clicker")[SPEC_FILE].strip(),
-        request=state.request,
-        reworked=state.reworked,
-    )
+    prompt = render("design", examples=example_list(), request=state.request, reworked=state.reworked)
     reply = context.ask("design", prompt)
     try:
         state.design = read_design(reply, state.request.idea)

@@ -14,8 +14,9 @@ from harness.project.validate import source_line
 from harness.verdict import GATE_NAMES, Gate, Rule, View
 
 LAST_INPUTS = 6
-VIEW_CHARACTERS = 900
+VIEW_CHARACTERS = 1600
 LOG_LINES = 8
+LOG_VIEW_CHARACTERS = 600
 SAMPLE_VIEWS = 5
 SAMPLE_VIEW_CHARACTERS = 4000
 
@@ -130,7 +131,8 @@ def _moments(bot: Run, count: int) -> list[tuple[int, View]]:
 def play_log(bot: Run) -> list[str]:
     """The bot's round in a few lines."""
     return [
-        f"{to_ms(frame - TAP_FRAME) / 1000:.1f} s: {_view_text(view, 300)}" for frame, view in _moments(bot, LOG_LINES)
+        f"{to_ms(frame - TAP_FRAME) / 1000:.1f} s: {_view_text(view, LOG_VIEW_CHARACTERS)}"
+        for frame, view in _moments(bot, LOG_LINES)
     ]
 
 

@@ -78,8 +78,10 @@ def draws(spec: PlaySpec, runs: Runs, blank_share: float = 1 / 5, hidden_share: 
             "The stage is {seen} in {count} of {samples} samples.", seen=seen, count=len(blank), samples=len(samples)
         )
         return _fail(message, blank[0].frame)
+    # Between levels an end screen covers the game, or shows it small.
+    in_play = [sample for sample in samples if sample.playing] or samples
     for at, path in enumerate(spec.visible):
-        sightings = [(sample.frame, thing) for sample in samples for thing in sample.things[at]]
+        sightings = [(sample.frame, thing) for sample in in_play for thing in sample.things[at]]
         if not sightings:
             message = say("visible names {path}, but the view never has it as an x and a y on the stage.", path=path)
             return _fail(message, samples[0].frame)

@@ -10,7 +10,7 @@ from harness.untrusted.confined import Unreadable, run_confined
 
 HEADER_WITHIN_ROWS = 20
 MAX_CELLS = 5000
-MAX_CELL_CHARS = 4000
+MAX_CELL_CHARS = 32_767  # What Excel lets a cell hold.
 
 
 class Column(NamedTuple):
@@ -74,4 +74,4 @@ def _result(cell: Any, written: Any) -> str | None:
 def _text(value: object) -> str:
     from openpyxl.utils.escape import unescape
 
-    return "" if value is None else " ".join(unescape(str(value)).replace("\0", "").split())[:MAX_CELL_CHARS]
+    return "" if value is None else unescape(str(value)).replace("\0", "").strip()[:MAX_CELL_CHARS]

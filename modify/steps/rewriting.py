@@ -2,6 +2,7 @@
 
 import re
 
+from generation.guides import guides_for
 from generation.prompts import render
 from generation.replies.listing import show_files
 from generation.rules.file import without_rules
@@ -26,6 +27,7 @@ def rewrite(state: ChangeState, context: Context) -> Move:
         brief=state.brief,
         files=show_files(without_rules(state.files)),
         rules=show_files({RULES_FILE: state.files[RULES_FILE]}) if RULES_FILE in state.files else "",
+        guides=guides_for(state.brief, state.files),
         red=state.rule_work.red,
         writable=change.writable,
     )

@@ -84,7 +84,8 @@ def parse_ideas(text: str, *, is_table: bool = False) -> list[Idea]:
 def _ideas(found: Iterator[tuple[int, str]]) -> list[Idea]:
     ideas = []
     for number, cell in found:
-        idea = " ".join(cell.split())
+        # A cell may hold a list, whose lines must stay apart.
+        idea = "\n".join(filter(None, (" ".join(line.split()) for line in cell.splitlines())))
         if len(idea) > MAX_IDEA_CHARS:
             message = say(
                 "The idea on line {line} is over the limit of {limit} characters.", line=number, limit=MAX_IDEA_CHARS

@@ -37,8 +37,8 @@ def change_request(files: Files, change: Change, base_hash: str = "") -> dict[st
 
 
 def design_of(version: Version) -> str:
-    """What a remake starts from: the version's design, or for an imported game the words that it came with."""
-    return version.design or version.game.idea
+    """What a remake starts from. A design only refers to a list in its idea, and an import has no design."""
+    return "\n\n".join(filter(None, (version.game.idea, version.design)))
 
 
 def start_change(*, owner: User, base: Version, change: Change, words: str, terms: Terms) -> Job:

@@ -108,7 +108,7 @@ def see_through(batch: "Batch") -> None:
 
 
 def describe_line(line: "LedgerLine") -> str:
-    return f"{line.number:4}  {line.decision:7} {line.idea[:60]}  →  {line.reason or line.title}"
+    return f"{line.number:4}  {line.decision:7} {' '.join(line.idea.split())[:60]}  →  {line.reason or line.title}"
 
 
 def describe(report: "BatchReport") -> str:

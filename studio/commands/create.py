@@ -25,7 +25,7 @@ OUTPUTS = (PAGE, "verdict.json", "replay.json", *SHOTS)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("idea", metavar="IDEA", help="the game, in a line")
+    parser.add_argument("idea", metavar="IDEA", help="the game, in a line or up to 20,000 characters")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the project, its page and evidence")
     parser.add_argument("--json", action="store_true", help="print the result as one line of JSON")
     parser.add_argument("--route", choices=["auto", "code", "starter"], default="auto", help="(default: auto)")

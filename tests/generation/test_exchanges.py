@@ -18,11 +18,20 @@ def replay(create, folder):
 
     assert [f"{step.node}: {step.edge}" for step in run.store.steps] == about["steps"]
     assert run.outcome.succeeded
+    return run
 
 
 @pytest.mark.parametrize("folder", sorted(EXCHANGES.glob("*/")), ids=lambda folder: folder.name)
 def test_a_kept_exchange_still_takes_the_same_path_to_a_verified_game(create, folder):
     replay(create, folder)
+
+
+def test_a_small_arcade_idea_costs_under_32000_tokens(create):
+    """Its rules are asked for twice here, which stands in for their reply and their author's second look."""
+    run = replay(create, EXCHANGES / "mooncakes")
+    replies = [path.read_text("utf-8") for path in (EXCHANGES / "mooncakes").glob("*.md")]
+
+    assert sum(map(len, [*replies, *(request.text for request in run.model.requests)])) / 4 < 32_000
 
 
 @pytest.mark.django_db(transaction=True)

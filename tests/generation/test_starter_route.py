@@ -90,7 +90,7 @@ def test_a_starter_that_is_not_runnable_is_played_once_more_and_killed(create, r
     ("request_", "said"),
     [
         (Request(idea=" \n\u200b\u3000"), "empty"),
-        (Request(idea="鱼" * 2001), "limit is 2000"),
+        (Request(idea="鱼" * 20_001), "limit is 20000"),
         (Request(idea="x", starter="chess"), "no starter chess"),
         (Request(idea="x", route="code"), "needs a model"),
     ],

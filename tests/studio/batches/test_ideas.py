@@ -52,7 +52,8 @@ def test_western_windows_text_is_not_taken_for_chinese():
 )
 def test_any_ideas_come_back_from_a_spreadsheet(ideas, delimiter):
     text = table([["n", "idea", "note"], *([n, idea, idea] for n, idea in enumerate(ideas))], delimiter)
-    assert read("ideas.csv", text) == [" ".join(idea.split()) for idea in ideas]
+    words = [[line.split() for line in idea.split("\n") if line.strip()] for idea in ideas]
+    assert [[line.split(" ") for line in idea.split("\n")] for idea in read("ideas.csv", text)] == words
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_any_ideas_come_back_from_a_spreadsheet(ideas, delimiter):
         ("a.csv", "idea,创意\na cat,猫", "two columns"),
         ("a.csv", "id,idea\n1,a cat\n2,a cat, a dog", "Line 3 has more cells"),
         ("a.csv", 'id,idea\n1,"a cat\n2,a dog\n', "quotes on line 2"),
-        ("a.txt", "a cat\n" + "x" * 2001, "line 2 is over the limit of 2000"),
+        ("a.txt", "a cat\n" + "x" * 20_001, "line 2 is over the limit of 20000"),
         ("a.txt", "a cat\n" * 1001, "at most 1000"),
         ("a.txt", b"x" * (8 * 2**20 + 1), "8 MB"),
         ("a.xlsx", b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00\xff\xfe", "Save it as CSV"),
@@ -100,6 +101,10 @@ def workbook(sheets, edit=lambda name, part: part):
     return edited.getvalue()
 
 
+def test_a_workbook_gives_the_longest_idea_whole():
+    assert read("ideas.xlsx", workbook({"one": [["idea"], ["鱼" * 20_000]]})) == ["鱼" * 20_000]
+
+
 def test_a_workbook_as_people_keep_it_gives_its_ideas():
     def as_others_write(name, part):
         part = re.sub(rb'<dimension ref="[^"]*"', b'<dimension ref="A1"', part)
@@ -120,7 +125,7 @@ def test_a_workbook_as_people_keep_it_gives_its_ideas():
         "三月": rows + [[None, 4, idea] for idea in IDEAS],
     }
 
-    assert read("创意.XLSX", workbook(sheets, as_others_write)) == ["two lines", "2048", "worked out", *IDEAS]
+    assert read("创意.XLSX", workbook(sheets, as_others_write)) == ["two\nlines", "2048", "worked out", *IDEAS]
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,7 @@ def test_create_that_gives_up_leaves_its_evidence_but_no_page(here, transactiona
     assert (tmp_path / "render.js").exists() and not (tmp_path / "index.html").exists()
 
 
-@pytest.mark.parametrize(("idea", "words"), [("", "The idea is empty"), ("鱼" * 2001, "the limit is 2000")])
+@pytest.mark.parametrize(("idea", "words"), [("", "The idea is empty"), ("鱼" * 20_001, "the limit is 20000")])
 def test_create_refuses_a_bad_idea_in_one_line(here, transactional_db, tmp_path, idea, words):
     status, out, errors = here("create", idea, "--out", tmp_path / "game", "--json")
 

@@ -35,7 +35,7 @@ def limit(user, *, daily_quota=None, jobs_at_once=None):
     user.save()
 
 
-@pytest.mark.parametrize(("idea", "words"), [(" \n", "empty"), ("x" * 2001, "limit is 2000")])
+@pytest.mark.parametrize(("idea", "words"), [(" \n", "empty"), ("x" * 20_001, "limit is 20000")])
 def test_a_bad_idea_is_refused_and_costs_nothing(creator, idea, words):
     with pytest.raises(Refused, match=words):
         create(creator, idea)

@@ -12,7 +12,7 @@ from studio.web.views.create import EXAMPLES
     ("sent", "told"),
     [
         ({"idea": " \r\n"}, "The idea is empty."),
-        ({"idea": "猫" * 2001}, "The idea has 2001 characters; the limit is 2000."),
+        ({"idea": "猫" * 20_001}, "The idea has 20001 characters; the limit is 20000."),
         ({"idea": "a cat", "route": "code"}, "model"),
         ({"idea": "a cat", "route": "other"}, "Select a valid choice."),
     ],
@@ -33,8 +33,8 @@ def test_each_example_idea_fits_a_starter_of_its_own(language):
 
 
 def test_a_line_end_counts_as_one_character(signed_in):
-    signed_in.post("/", {"idea": "a\r\n" * 999 + "ab"})
-    assert len(Job.objects.get().words) == 2000
+    signed_in.post("/", {"idea": "a\r\n" * 9999 + "ab"})
+    assert len(Job.objects.get().words) == 20_000
 
 
 def test_the_page_counts_the_quota_down_and_then_refuses(signed_in, creator):
