@@ -32,6 +32,7 @@ RUN_NAMES = {
     "mouse": say("the run by mouse and keys"),
     "touch": say("the run by touch"),
     "clock": say("the run on the real clock"),
+    "person": say("the recorded play"),
 }
 SHOTS = ("first-paint.png", "mid-play.png", "after-play.png")
 

@@ -14,8 +14,9 @@ from harness.verdict import Verdict
 from modify import rule_edits
 from modify.change import Change
 from modify.proving.proof import Proof, check_lineage
+from modify.reported import Reported
 from modify.state import NOT_PROVEN, ChangeState, History
-from modify.steps import green, red, rewriting
+from modify.steps import green, red, replaying, rewriting
 from modify.steps.assessing import remarks
 
 MAX_REPAIRS = 3
@@ -45,9 +46,10 @@ def give_up(state: ChangeState, context: Context) -> Move:
 LOOP: dict[str, Node[ChangeState]] = loop_nodes(passed="prove", gave_up="give_up")
 TO_REWRITE = {"red": "rewrite", "no rules": "rewrite", "stopped": END}
 GRAPH: Graph[ChangeState] = Graph(
-    entries={"deterministic": "edit", "regenerate-module": "read_asks"},
+    entries={"deterministic": "edit", "regenerate-module": "read_asks", "recorded": "replay"},
     nodes={
         "edit": Node(say("Replacing the value"), edit, {"edited": "play"}),
+        "replay": Node(say("Replaying the play"), replaying.replay, {"replayed": "read_asks", "stopped": END}),
         "read_asks": Node(say("Reading the request"), red.read_asks, {"read": "play_base", "stopped": END}),
         "play_base": Node(say("Playing the game as it is"), red.play_base, {"played": "write_rules"}),
         "write_rules": Node(say("Writing the rules"), red.write_rules, {"weak": "correct_rules", **TO_REWRITE}),
@@ -78,6 +80,7 @@ def change_game(
     history: History | None = None,
     before: Verdict | None = None,
     unattended: bool = False,
+    reported: Reported | None = None,
     seed: int = 1,
 ) -> tuple[ChangeState, Outcome]:
     """Run a checked change that has a mode. If it succeeds, the state's `build` is the new version.
@@ -94,6 +97,7 @@ def change_game(
         history=history or History(),
         before=before,
         unattended=unattended,
+        reported=reported,
         asks=change.asks,
         writable=change.writable,
         seed=seed,
@@ -107,4 +111,5 @@ def change_game(
         parse_spec(base[SPEC_FILE])
     except SpecError as error:
         return state, Outcome(reason=Reason.CONFIG_INVALID, message=error.message)
-    return run(rule_edits.GRAPH if change.mode == "rules" else GRAPH, state, context, entry=change.mode)
+    entry = "recorded" if reported and reported.play_json else change.mode
+    return run(rule_edits.GRAPH if change.mode == "rules" else GRAPH, state, context, entry=entry)

@@ -9,6 +9,7 @@ from harness.messages import Message
 from harness.verdict import Record, Rule, Verdict
 from modify.change import Change
 from modify.proving.proof import Proof
+from modify.reported import Reported
 
 NOT_PROVEN = "change_not_proven"
 
@@ -26,6 +27,7 @@ class ChangeState(LoopState):
     parent_hash: str | None = Field(description="On record for the version that the new one will name as its base.")
     history: History = Field(default_factory=History)
     unattended: bool = Field(False, description="No creator saw a plan, so the job itself decides what to retire.")
+    reported: Reported | None = Field(None, description="For the fix of a reported problem.")
     before: Verdict | None = Field(None, description="The base's verdict, once it is needed.")
     shots_step: int | None = Field(None, description="The step that holds all of the base's screenshots.")
     on_base: list[Rule] = Field([], description="The new rules, as they went on the base.")
@@ -42,6 +44,10 @@ class ChangeState(LoopState):
     def status_on_base(self) -> dict[str, str]:
         old = [rule for rule in (self.before.rules if self.before else []) if rule.says not in self.change.retire]
         return {rule.says: rule.status for rule in (*old, *self.on_base)}
+
+    @property
+    def unmended(self) -> list[Message]:
+        return self.reported.unmended if self.reported else []
 
     def write_brief(self) -> None:
         """The coder and the rules' author are told the same."""

@@ -13,6 +13,8 @@ from studio.gallery.models import Link, Listing, Submission
 from studio.games.cleanup import remove_stamped, stamp_unused
 from studio.games.models import Build, Game
 from studio.jobs.models import Job, ModelCall, Step
+from studio.problems.models import Problem
+from studio.problems.recording import forget_sendings
 
 ERASE_EVERY_SECONDS = 10
 # Long enough for the worker of a cancelled job to record its last call, and for a remix that was begun to be stored.
@@ -25,6 +27,7 @@ def erase_forever(stop: threading.Event) -> None:
         if erase_deleted_games():
             stamp_unused()
         remove_stamped()
+        forget_sendings()
 
 
 def erase_deleted_games() -> int:
@@ -78,6 +81,7 @@ def erase_versions(game: Game) -> None:
     builds.update(files={}, bundle="", verdict_json={}, evidence=[])
     game.versions.update(words="", design="", details={}, asks_json=[])
     Submission.objects.filter(version__game=game).update(title="", findings=[])
+    Problem.objects.filter(version__game=game).delete()
     Listing.objects.filter(game=game).delete()
     Link.objects.filter(game=game).delete()
     game.scoreboards.all().delete()

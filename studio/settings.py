@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "studio.desk",
     "studio.gallery",
     "studio.players",
+    "studio.problems",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("studio.web.urls")),
     path("", include("studio.changes.urls")),
     path("", include("studio.gallery.urls")),
+    path("", include("studio.problems.urls")),
     path("", include("studio.batches.urls")),
     path("desk/", include("studio.desk.urls")),
 ]

@@ -1,6 +1,7 @@
 // Plays a replay in the page, with controls. The page gives it `replay`, and the elements that it names below.
 const FRAME_MS = 1000 / 60;
 const LEAD_FRAMES = 180; // A rule's run opens this long before the moment that decided it.
+const SETTLING_FRAMES = 60; // A longer jump leaves out the sound and particles until this close to its end.
 
 export async function showReplay(bundle, replay) {
   const [runs, toggle, speed, position, readout] = ['run', 'toggle', 'speed', 'position', 'readout'].map((id) => document.getElementById(id));
@@ -17,6 +18,11 @@ export async function showReplay(bundle, replay) {
     if (!failure.hidden) failure.before(still);
   }
 
+  function skim() {
+    stage.getContext('2d').clearRect(0, 0, stage.width, stage.height); // The browser then drops the drawing that it had put off.
+    controls.skim();
+  }
+
   function rewind() {
     failure.hidden = true;
     still.remove();
@@ -29,6 +35,7 @@ export async function showReplay(bundle, replay) {
     if (target < frame) rewind();
     for (; frame < target; frame++) {
       if (frame === run.frames - 1) stepLast();
+      else if (frame < target - SETTLING_FRAMES) skim();
       else controls.step(1);
     }
     position.value = frame;

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -13,12 +13,15 @@ from typing import Self
 from harness.browser.tab import realm_code
 from harness.browser.warm import Browser, Session
 from harness.judge.closer import look_closer
+from harness.judge.feedback import Explainer
 from harness.judge.gates import NOT_REACHED
 from harness.judge.news import News
+from harness.judge.replaying import Replayed, play_again
 from harness.judge.ruling import Ruling
 from harness.messages import ExplainedError, HarnessError, say
 from harness.play.loaded import Playable
 from harness.play.observations import Run
+from harness.play.person import Play
 from harness.play.retrace import Divergence, find_divergence
 from harness.play.schedule import Schedule
 from harness.play.trials import gate_trials, replay_of
@@ -205,6 +208,21 @@ class Judge:
                     playing.result()
             finally:
                 playing.cancel()  # The caller may have been interrupted.
+
+    def replay(
+        self,
+        files: Files,
+        play: Play,
+        *,
+        frames: int | None = None,
+        views_at: Collection[int] = (),
+        pictures_at: Collection[int] = (),
+    ) -> Replayed:
+        """Play a person's play again, to its end or for `frames`. Raises InvalidGame."""
+        game, last = Playable(self.build(files)), play.frames if frames is None else frames
+        with self._one_at_a_time, _our_fault():
+            playing = self._browser.submit(lambda session: play_again(session, game, play, last, views_at, pictures_at))
+            return Replayed.of(playing.result(), Explainer(files, game))
 
     def retrace(self, olds: Sequence[str], new: str, recorded: Replay) -> list[Divergence | None]:
         """Play recorded inputs on each old bundle beside the new one. None stands for a pair that never differs."""

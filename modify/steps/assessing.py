@@ -39,6 +39,7 @@ def assess(state: ChangeState) -> Proof:
         for ask in proof.asks
         if ask.kind == "look" and ask.status == "not_met"
     ]
+    not_done += [Sighting(message=message) for message in state.unmended[:1]]
     losses = [*map(finding_of, lost), *([lost_wins(state)] if proof.stopped_winning else [])]
     proof.findings = not_done + losses
     if not_done:
@@ -71,6 +72,9 @@ def settled_asks(state: ChangeState, verdict: Verdict) -> list[Ask]:
         if failing := [rule for rule in verdict.rules if rule.says in ask.rules and rule.status != "proved"]:
             ask.proved_by = []
             ask.end_as("not_met", does_not_hold(failing[0]))
+        elif state.unmended and ask.status != "left_out":
+            ask.proved_by = []
+            ask.end_as("not_met", state.unmended[0])
         elif ask.status == "not_checked" and ask.kind == "look":
             ask.reason = say("No screenshot was found to show it either way.")
         elif ask.status == "not_checked" and ask.rules:

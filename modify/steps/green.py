@@ -19,6 +19,7 @@ from modify.proving.proof import Proof
 from modify.state import ChangeState
 from modify.steps.assessing import assess
 from modify.steps.red import holds_already, judge_base, stop_as_needless, try_on_base
+from modify.steps.replaying import check_mended
 
 
 class Looks(Sparse):
@@ -35,6 +36,7 @@ def play(state: ChangeState, context: Context) -> Move:
         for ask in state.asks:
             if ask.status == "seen":
                 ask.end_as("not_checked")
+        check_mended(state, context)
         state.proof = assess(state)
     return replace(loop.after_play(state, verdict), artifacts=artifacts)
 
@@ -71,7 +73,8 @@ def prove(state: ChangeState, context: Context) -> Move:
     state.proof = proof = assess(state)
     if objection := proof.objection:
         faults = [check.detail for check in proof.assertions.values() if not check.holds]
-        feedback = "\n".join([*dict.fromkeys(faults + [each.detail for each in proof.findings]), *bot_log(state)])
+        faults += [*(each.detail for each in proof.findings), *map(str, state.unmended)]
+        feedback = "\n".join([*dict.fromkeys(faults), *bot_log(state)])
         return loop.fail(state, Failure(stage="proof", summary=objection, feedback=feedback))
     if state.change.mode == "deterministic":
         played = state.build.judgement(context.store)

@@ -54,8 +54,9 @@ def read_asks(state: ChangeState, context: Context) -> Move:
     if not change.asks:
         with suppress(ModelError), sparing(context, calls=2):
             read = read_request(change, state.base, context.need_models(), state.history.asks)
-            # What a creator confirmed is not widened.
-            state.change = change = read if state.unattended else change.model_copy(update={"asks": read.asks})
+            # What a creator confirmed is not widened. But a reported fault may lie in a value, such as a level.
+            taken = {"asks": read.asks} | ({"constants": read.constants} if state.reported else {})
+            state.change = change = read if state.unattended else change.model_copy(update=taken)
     state.asks = [ask.model_copy(deep=True) for ask in change.asks] or [Ask(says=change.intent)]
     if refusal := cannot_be_done(state.asks):
         return stop(state, refusal)
@@ -202,6 +203,8 @@ def finish_rules(state: ChangeState) -> Move:
 
 
 def holds_already(state: ChangeState) -> bool:
+    if state.reported and state.reported.fault_frame is not None:
+        return False  # The replay has shown a fault, though no rule reaches it.
     wanted, before = [ask for ask in state.asks if ask.status != "left_out"], state.status_on_base
     return bool(wanted) and all(ask.rules and all(before.get(says) == "proved" for says in ask.rules) for ask in wanted)
 

@@ -13,6 +13,7 @@ from modify.change import Change
 from modify.graph import change_game
 from modify.proving.asks import asks_after
 from modify.proving.proof import Proof
+from modify.reported import Reported
 from modify.state import ChangeState, History
 from studio.accounts.models import User
 from studio.games.models import Version
@@ -29,11 +30,14 @@ class ChangeRequest(Record):
     files: Files
     change: Change
     base_hash: str = Field("", description="For bare files: the sourceHash that was sent with them.")
+    reported: Reported | None = None
 
 
-def change_request(files: Files, change: Change, base_hash: str = "") -> dict[str, Any]:
+def change_request(
+    files: Files, change: Change, base_hash: str = "", reported: Reported | None = None
+) -> dict[str, Any]:
     """A change job's input."""
-    return ChangeRequest(files=files, change=change, base_hash=base_hash).model_dump(mode="json")
+    return ChangeRequest(files=files, change=change, base_hash=base_hash, reported=reported).model_dump(mode="json")
 
 
 def design_of(version: Version) -> str:
@@ -41,12 +45,14 @@ def design_of(version: Version) -> str:
     return "\n\n".join(filter(None, (version.game.idea, version.design)))
 
 
-def start_change(*, owner: User, base: Version, change: Change, words: str, terms: Terms) -> Job:
+def start_change(
+    *, owner: User, base: Version, change: Change, words: str, terms: Terms, reported: Reported | None = None
+) -> Job:
     """Queue a change. A big one is a creation from the old design and the new words, in the same game."""
     if change.category == "big-change":
         remake = Request(idea=change.intent, earlier_design=design_of(base), route="code")
         return start_create(owner=owner, request=remake, base_version=base, terms=terms)
-    input = change_request(base.files, change)
+    input = change_request(base.files, change, reported=reported)
     return submit(owner=owner, kind="change", input=input, words=words, game=base.game, base_version=base, terms=terms)
 
 
@@ -103,8 +109,11 @@ def run_change(lease: Lease) -> Outcome:
         # A verdict of 0.1.0 does not say how often the bot won.
         before=before if before and before.wins.played and before.seed == 1 else None,
         unattended=lease.job.base_version is None,
+        reported=request.reported,
     )
     lease.result = {"format": 1, "proof": state.proof and state.proof.model_dump(mode="json")}
+    if state.reported:
+        lease.result["replays"] = [message.model_dump() for message in state.reported.replays]
     if outcome.succeeded:
         lease.draft = draft_of(state, lease, lease.result)
     return outcome

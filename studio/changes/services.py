@@ -11,6 +11,7 @@ from harness.messages import say
 from modify.change import Change, ChangeError, Edit
 from modify.plans.checks import is_no_op
 from modify.plans.plan import Knob, Plan, make_plan
+from modify.reported import Reported
 from modify.values.constants import shorten
 from studio.accounts.models import User
 from studio.changes.jobs import start_change
@@ -95,10 +96,12 @@ def amend(turn: Turn, values: Mapping[str, JsonValue], intent: str | None) -> Pl
     return make_plan(files, change, settings.ASSET_ORIGINS, claimed=plan.risk, rationale=plan.rationale)
 
 
-def start(turn: Turn, plan: Plan) -> Job:
+def start(turn: Turn, plan: Plan, reported: Reported | None = None) -> Job:
     terms = Terms(placement=Job.Placement.BRANCH if turn.branches else Job.Placement.CURRENT)
     words = version_name(turn, plan)
-    job = start_change(owner=turn.creator, base=turn.base, change=plan.change, words=words, terms=terms)
+    job = start_change(
+        owner=turn.creator, base=turn.base, change=plan.change, words=words, terms=terms, reported=reported
+    )
     Turn.objects.filter(pk=turn.pk).update(job=job, **stored(plan, Turn.Status.CONFIRMED))
     return job
 

@@ -58,7 +58,10 @@ class Page:
 
 
 def find_page(request: HttpRequest, slug: str) -> Page:
-    place = request.resolver_match.namespace if request.resolver_match else ""
+    return page_at(request.resolver_match.namespace if request.resolver_match else "", slug)
+
+
+def page_at(place: str, slug: str) -> Page:
     open_pages = Link.objects.open() if place == Scoreboard.Place.LINK else Listing.objects.published()
     shown = open_pages.select_related("game", "version").defer("version__details").filter(slug=slug).first()
     if shown is None or shown.version is None:

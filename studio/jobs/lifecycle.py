@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from generation.runner.outcome import Outcome, Reason
 from harness.messages import say
+from modify.reported import NOTHING_TO_MEND
 from studio.games.services import Draft, add_version
 from studio.jobs.events import announce, status_event
 from studio.jobs.models import Job, JobQuerySet
@@ -75,7 +76,7 @@ def release(jobs: JobQuerySet, *, lost: bool) -> int:
 
 def is_refunded(job: Job) -> bool:
     """No task is spent on a fault of ours, on work that never began, or on replies that gave nothing to play."""
-    if job.infra or job.started_at is None or job.reason in NOT_BEGUN:
+    if job.infra or job.started_at is None or job.reason in (*NOT_BEGUN, *NOTHING_TO_MEND):
         return True
     gave_up = job.reason in (Reason.CONFIG_INVALID, Reason.NOT_RUNNABLE)
     return gave_up and not job.steps.filter(verdict_json__isnull=False).exists()

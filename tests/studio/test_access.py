@@ -30,7 +30,9 @@ from studio.gallery.publishing import approve, request_publishing
 from studio.jobs.calls import record_call
 from studio.jobs.models import Job, ModelCall, Step
 from studio.players.models import Scoreboard
+from studio.problems.recording import report_problem
 from tests.support.players import Child, class_link
+from tests.support.problems import recorded
 
 # In everything that only the owner and admins may read.
 SECRET = "xyzzy"
@@ -43,6 +45,7 @@ ROUTES = {
         gallery:index gallery:game gallery:play gallery:thumbnail gallery:start_round gallery:finish_round
         gallery:preview gallery:join gallery:leave gallery:report gallery:top_ten
         link:game link:play link:preview link:join link:leave link:report link:top_ten
+        problems:met_in_gallery problems:met_in_link
     """,
     "creators": """
         web:create web:usage web:import web:games web:remix api:keys
@@ -56,6 +59,7 @@ ROUTES = {
         changes:cancel changes:insist changes:history changes:compare
         changes:paste
         gallery:share gallery:revoke gallery:players gallery:results gallery:nicknames gallery:remove_players
+        problems:index problems:report problems:watch problems:viewer problems:fix problems:remove
         v1:retry_job
         v1:get_job v1:cancel_job v1:list_steps v1:get_step_evidence v1:get_game v1:list_versions v1:get_version
         v1:get_source v1:get_bundle v1:get_verdict v1:get_evidence v1:list_lineage v1:publish v1:get_publication
@@ -170,6 +174,7 @@ def world(transactional_db, creator, admin, make_version, played):
         "published_id": published.pk,
         "slug": published.listing.slug,
         "turn_id": propose_edits(creator=creator, base=draft, edits=[Edit(id="FALL_SPEED", value=320)]).pk,
+        "problem_id": report_problem(version=published, words=SECRET, error="", play=recorded(), no_play="").pk,
         "job_id": job.pk,
         "number": 1,
         "endpoint_id": 1,

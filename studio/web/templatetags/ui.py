@@ -39,7 +39,14 @@ JOB_STATUSES = {
     "cancelled": (gettext_lazy("Cancelled"), ""),
 }
 SHOT_CAPTIONS = (gettext_lazy("First paint"), gettext_lazy("Mid-play"), gettext_lazy("After play"))
-SECTIONS = {"gallery": "gallery", "desk": "admin", "batches": "admin", "backend": "admin", "changes": "games"}
+SECTIONS = {
+    "gallery": "gallery",
+    "desk": "admin",
+    "batches": "admin",
+    "backend": "admin",
+    "changes": "games",
+    "problems": "games",
+}
 
 
 @register.filter(name="say")
