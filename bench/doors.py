@@ -38,7 +38,7 @@ from tests.support.servers import ROOT, clean_environment, free_port, is_healthy
 
 PARTS = ("reads", "jobs", "commands", "bundles")
 RUN = str(ROOT / "run")
-PAGE_MS, PREVIEW_MS, JOB_MS, HELP_MS, START_MS, BUNDLE_KB = 100, 300, 500, 300, 5000, 40
+PAGE_MS, PREVIEW_MS, JOB_MS, HELP_MS, START_MS, BUNDLE_KB = 100, 300, 500, 300, 5000, 60
 
 
 class Door:

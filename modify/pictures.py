@@ -10,6 +10,7 @@ from PIL import Image
 from generation.review.contents import read_data_url
 from harness.messages import say
 from harness.origins import is_allowed
+from harness.project.sprites import sprite_address
 from harness.untrusted.confined import TooDemanding, Unreadable
 from harness.untrusted.pictures import TooManyPixels, small_picture
 from modify.change import ChangeError
@@ -78,7 +79,9 @@ def check_svg(name: str, content: bytes) -> None:
 
 
 def check_address(name: str, address: str, base_url: str, asset_origins: Sequence[str]) -> None:
-    """Raise ChangeError unless this is a picture in a data: URL, or leads to an allowed origin."""
+    """Raise ChangeError unless this is an emoji or a picture in a data: URL, or leads to an allowed origin."""
+    if sprite_address(address):
+        return
     if address.startswith("data:"):
         try:
             media_type, content = read_data_url(address)
@@ -93,7 +96,9 @@ def check_address(name: str, address: str, base_url: str, asset_origins: Sequenc
     elif base_url and address:
         check_origin(name, base_url + address, asset_origins)
     else:
-        raise ChangeError(say("{name} needs a data: URL, a full URL, or a file name with BASE_URL set.", name=name))
+        raise ChangeError(
+            say("{name} needs one emoji, a data: URL, a full URL, or a file name with BASE_URL set.", name=name)
+        )
 
 
 def check_origin(name: str, url: str, asset_origins: Sequence[str]) -> None:

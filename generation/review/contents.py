@@ -8,13 +8,15 @@ from urllib.parse import unquote_to_bytes
 from generation.starters.kit import without_kit
 from harness.messages import ExplainedError, say
 from harness.project.files import BOT_FILE, SPEC_FILE, Files
-from harness.project.literals import read_string
+from harness.project.literals import SOUND_FILES, read_string
 from harness.project.syntax import parse, walk
 from harness.project.toolchain import script
 from harness.untrusted.confined import TooDemanding, Unreadable
 from harness.untrusted.pictures import small_picture
 
 BASE64_PICTURE = re.compile(r"data:[\w/+.;=-]*;base64,[A-Za-z0-9+/=]{16,}")
+SOUND_URL = "data:audio/"
+NO_SOUND_FILES = re.compile(r'export const SOUND_FILES = \{(\s*\w+: "",)*\s*\};')
 COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}")
 LONGEST_SIDE_PIXELS = 768
 
@@ -37,6 +39,8 @@ def game_contents(files: Files, bundle: str) -> tuple[list[str], list[bytes]]:
     pictures = []
     urls = list(dict.fromkeys([*(text for text in strings if text.startswith("data:")), *bundled]))
     for url in urls:
+        if url.startswith(SOUND_URL):
+            continue
         try:
             _, content = read_data_url(url)
         except ValueError:
@@ -48,6 +52,11 @@ def game_contents(files: Files, bundle: str) -> tuple[list[str], list[bytes]]:
         elif content:
             pictures.append(as_png(content))
     return texts, pictures
+
+
+def has_own_sounds(files: Files) -> bool:
+    """Whether the game may play a sound file. Only a table of empty entries shows that it does not."""
+    return any(SOUND_URL in source or SOUND_FILES in NO_SOUND_FILES.sub("", source) for source in files.values())
 
 
 def read_data_url(url: str) -> tuple[str, bytes]:

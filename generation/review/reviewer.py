@@ -5,13 +5,18 @@ from collections.abc import Sequence
 from generation.design import Design
 from generation.llm import Models
 from generation.prompts import render
-from generation.review.contents import game_contents
+from generation.review.contents import game_contents, has_own_sounds
 from generation.review.findings import Finding
 from harness.project.files import Files
 from harness.verdict import Record, Verdict
 
 TEXT_CHARS_A_CALL = 40_000
 PICTURES_A_CALL = 8
+UNHEARD = Finding(
+    severity="P1",
+    issue="The game has an uploaded sound, which the automatic review cannot hear.",
+    suggestion="Play the game with the sound on before approving it.",
+)
 
 
 class Review(Record):
@@ -49,4 +54,5 @@ def review_version(
         render("review-version", title=title, text="").with_images(pictures[at : at + PICTURES_A_CALL], required=True)
         for at in range(0, len(pictures), PICTURES_A_CALL)
     ]
-    return [finding for prompt in prompts for finding in models.ask_json("review", prompt, Review).findings]
+    findings = [finding for prompt in prompts for finding in models.ask_json("review", prompt, Review).findings]
+    return findings + [UNHEARD] * has_own_sounds(files)

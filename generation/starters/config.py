@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 import emoji
 from pydantic import AfterValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
-from generation.starters.themes import Look, ThemeName
+from generation.starters.themes import Look, Mood, ThemeName
 from harness.verdict import Record
 
 Language = Literal["en", "zh"]
@@ -19,7 +19,7 @@ MAX_QUESTIONS = 200
 MAX_QUESTION = 200
 MAX_ANSWER = 80
 MAX_WRONG = 5
-# Newer emoji are empty boxes in the fonts of many devices.
+# The flat set of sprites has no newer emoji.
 NEWEST_EMOJI_VERSION = 15
 
 
@@ -34,7 +34,7 @@ def one_emoji(text: str) -> str:
     if not emoji.is_emoji(text):
         raise ValueError("must be exactly one emoji, such as 🐱")
     if emoji.version(text) > NEWEST_EMOJI_VERSION:
-        raise ValueError("is too new for most devices to show; choose another emoji")
+        raise ValueError("is too new; choose another emoji")
     # The library's own spelling has the selector that asks for a picture instead of a text glyph.
     return emoji.emojize(emoji.demojize(text))
 
@@ -57,6 +57,7 @@ class StarterConfig(Record):
     language: Language = Field("en", description="The language of the idea, and so of every text in the game.")
     theme: ThemeName = "meadow"
     look: Look = Field("candy", description="The style of the screens, the type and the backdrop.")
+    music: Literal["theme", Mood, "none"] = Field("theme", description="The tune's mood; 'theme' for the theme's own.")
     difficulty: Difficulty = "normal"
     score_label: Line = Field("", max_length=MAX_LABEL, description="What the score counts; empty for 'Score'.")
 

@@ -10,12 +10,13 @@ from generation.starters.config import Difficulty, StarterConfig
 from generation.starters.kit import kit
 from generation.starters.themes import THEMES
 from harness.project.files import RULES_FILE, Files
+from harness.project.sprites import FLIPPED
 
 GAMES = Path(__file__).parent / "games"
 FILLED_FILES = ("core.js", "assets.js", RULES_FILE)
 PACES: dict[Difficulty, float] = {"easy": 0.8, "normal": 1, "hard": 1.25}
 # Emoji seen from the side face left, apart from these.
-FACING_RIGHT = frozenset(("🚀", "✈️", "🛩️", "🛫", "🛬", "🐌"))
+FACING_RIGHT = frozenset(("🚀", "✈️", "🛩️", "🛫", "🛬"))
 
 
 def text_literal(text: str) -> str:
@@ -26,14 +27,7 @@ def text_literal(text: str) -> str:
 
 def picture_literal(symbol: str, *, face_right: bool = False) -> str:
     """An emoji as an image, so that a creator can swap it for any other picture."""
-    mirror = " transform='scale(-1 1)'" if face_right and symbol not in FACING_RIGHT else ""
-    return json.dumps(
-        "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='160' height='160' viewBox='-50 -50 100 100'>"
-        # Linux's default font has line drawings of some emoji, the cat among them, and would be taken first.
-        "<text font-family='Noto Color Emoji' "
-        f"y='27' font-size='78' text-anchor='middle'{mirror}>{symbol}</text></svg>",
-        ensure_ascii=False,
-    )
+    return json.dumps(symbol + FLIPPED * (face_right and symbol not in FACING_RIGHT), ensure_ascii=False)
 
 
 TEMPLATES = Environment(

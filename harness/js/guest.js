@@ -123,6 +123,9 @@ function gameFor(ask) {
     get storage() {
       return parse(call('storage'));
     },
+    get music() {
+      return call('music') || null;
+    },
     get ms() {
       return Math.round(frame / 0.06);
     },

@@ -11,7 +11,8 @@ from functools import lru_cache
 from harness.messages import HarnessError, say
 from harness.origins import is_allowed
 from harness.project.files import Files
-from harness.project.literals import NotLiteral, asset_addresses, read_literal
+from harness.project.literals import SOUND_PREFIX, NotLiteral, asset_addresses, read_literal
+from harness.project.sprites import EMOJI
 from harness.project.validate import InvalidGame
 
 MAX_IMAGE_BYTES = 8 * 1024 * 1024
@@ -21,14 +22,20 @@ TIMEOUT_SECONDS = 20
 KEEP_SECONDS = 300  # Previews and repairs of one game follow each other closely.
 
 
-def _urls(files: Files) -> Iterator[str]:
+def image_addresses(files: Files) -> dict[str, str]:
+    """BASE_URL, and the addresses in IMAGE_FILES that are not computed."""
     addresses = {}
     for key, node in asset_addresses(files["assets.js"]).items():
         with suppress(NotLiteral):
             addresses[key] = str(read_literal(node).value)
+    return {key: address for key, address in addresses.items() if not key.startswith(SOUND_PREFIX)}
+
+
+def _urls(files: Files) -> Iterator[str]:
+    addresses = image_addresses(files)
     base = addresses.pop("BASE_URL", "")
     for address in addresses.values():
-        if not address.startswith("data:"):
+        if not address.startswith("data:") and not EMOJI.fullmatch(address):
             yield address if re.match(r"\w+://", address) else base + address
 
 

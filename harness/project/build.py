@@ -7,8 +7,10 @@ from pathlib import Path
 
 from harness.messages import HarnessError, say
 from harness.project import physics
+from harness.project.assets import image_addresses
 from harness.project.files import SPEC_FILE, Files, write_project
 from harness.project.spec import parse_spec
+from harness.project.sprites import find_sprites
 from harness.project.toolchain import BUNDLE_FLAGS, esbuild, script
 from harness.project.validate import InvalidGame, esbuild_problems
 
@@ -31,7 +33,7 @@ PROJECT_FLAGS = (
 # The project's code starts on a line of its own, so a place in the bundle is a place in its source map.
 PROJECT_START = '(function(){"use strict";\n'
 PROJECT_END = ";return project})"
-CREDIT = "/*! Includes LittleJS and ZzFX, MIT License, Copyright (c) Frank Force */"
+CREDIT = "/*! Includes LittleJS, ZzFX and ZzFXM, MIT License, Copyright (c) Frank Force, Keith Clark */"
 
 
 def compile_project(files: Files, entry: str, *flags: str) -> str:
@@ -55,17 +57,20 @@ def inline_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _loader(files: Files, entry: str) -> str:
-    """A function that evaluates the project's modules afresh each time it is called."""
+def _loader(code: str) -> str:
+    """A function that evaluates the project's compiled modules afresh each time it is called."""
     # In a page, "<!--" inside a script element can hide its end. esbuild already escapes "</script".
-    return physics.with_library(PROJECT_START + compile_project(files, entry).replace("<!--", "\\x3c!--") + PROJECT_END)
+    return physics.with_library(PROJECT_START + code.replace("<!--", "\\x3c!--") + PROJECT_END)
 
 
 def build_game(files: Files, images: Mapping[str, str]) -> str:
     """The project is an argument of the host, not inside it, so the game cannot name the host's variables."""
     host = f"(function(){{{script('host')}return host.hosting}})()"
     form = parse_spec(files[SPEC_FILE]).form
-    return f'var __GameBundle={host}({_loader(files, GAME_ENTRY)},{inline_json(images)},"{form}");{CREDIT}'
+    code = compile_project(files, GAME_ENTRY)
+    sprites = find_sprites(code, image_addresses(files).values())
+    arguments = f'{_loader(code)},{inline_json(images)},{inline_json(sprites.svgs)},"{form}"'
+    return f"var __GameBundle={host}({arguments});{CREDIT}{sprites.notice}"
 
 
 def guest_entry(name: str) -> str:
@@ -75,7 +80,7 @@ def guest_entry(name: str) -> str:
 def build_guest(files: Files, name: str) -> str:
     """An expression whose value runs bot.js or rules.test.js for the player."""
     runner = f"(function(){{{script('guest')}return guest.{name.partition('.')[0]}}})()"
-    return f"{runner}({_loader(files, guest_entry(name))})"
+    return f"{runner}({_loader(compile_project(files, guest_entry(name)))})"
 
 
 def project_code(bundle: str) -> str:

@@ -18,6 +18,8 @@ SHORT_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v
     LINE_BREAKS, ""
 )
 MAX_DEPTH = 20
+SOUND_FILES = "SOUND_FILES"
+SOUND_PREFIX = f"{SOUND_FILES}."
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,15 @@ def read_number(node: Node) -> int | float:
 
 
 def read_string(node: Node) -> str:
+    return unescaped(text_of(node)[1:-1].replace("\r\n", "\n"))
+
+
+def unescaped(source: str) -> str:
     def unescape(escape: re.Match[str]) -> str:
         digits = escape[1] or escape[2] or escape[3]
         return chr(min(int(digits, 16), 0x10FFFF)) if digits else SHORT_ESCAPES.get(escape[4], escape[4])
 
-    text = ESCAPE.sub(unescape, text_of(node)[1:-1].replace("\r\n", "\n"))
+    text = ESCAPE.sub(unescape, source)
     # JavaScript spells one emoji as two \u escapes.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
@@ -100,13 +106,14 @@ def exported_values(root: Node) -> Iterator[tuple[str, Node]]:
 
 
 def asset_addresses(source: str) -> dict[str, Node]:
-    """The expressions in an assets.js: those of IMAGE_FILES by key, and BASE_URL."""
+    """The expressions in an assets.js: BASE_URL, those of IMAGE_FILES by key, and those such as `SOUND_FILES.coin`."""
     exports = dict(exported_values(parse(source).root_node))
     addresses = {"BASE_URL": exports["BASE_URL"]} if "BASE_URL" in exports else {}
-    # Pair by pair, so that one computed address does not put the others out of reach.
-    for pair in members(exports["IMAGE_FILES"]) if "IMAGE_FILES" in exports else []:
-        if pair.type == "pair":
-            with suppress(NotLiteral):
-                key, address = members(pair)
-                addresses[read_key(key)] = address
+    for name, prefix in (("IMAGE_FILES", ""), (SOUND_FILES, SOUND_PREFIX)):
+        # Pair by pair, so that one computed address does not put the others out of reach.
+        for pair in members(exports[name]) if name in exports else []:
+            if pair.type == "pair":
+                with suppress(NotLiteral):
+                    key, address = members(pair)
+                    addresses[prefix + read_key(key)] = address
     return addresses

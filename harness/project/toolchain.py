@@ -1,7 +1,8 @@
-"""esbuild, LittleJS and planck from npm, and our own scripts built with them, kept in the user's cache."""
+"""esbuild, LittleJS, planck and the emoji sets from npm, and our own scripts built with them, in the user's cache."""
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,10 +20,17 @@ ENTRIES = {
     **{name: f"{name}.js" for name in ("guest", "planck", "viewer")},
 }
 PLANCK_MODULE = "planck/dist/planck.mjs"
+ENGINE_PARTS = "Release Math Utilities Settings Object Draw Input Audio TileLayer Particles WebGL Logo"
+ENGINE_SOURCES = (
+    *(f"src/engine{part}" for part in ["", *ENGINE_PARTS.split()]),
+    "plugins/zzfxm",
+    "plugins/tweenSystem",
+)
+ENGINE_SWITCHES_OFF = ("debug", "glEnable", "headlessMode", "showSplashScreen", "touchGamepadEnable")
 BUNDLE_FLAGS = ("--bundle", "--format=iife", "--target=es2019", "--legal-comments=none", "--tsconfig-raw={}")
 
 
-def _cached(kind: str, sources: list[Path]) -> Path:
+def cached(kind: str, sources: list[Path]) -> Path:
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
     return user_cache_path("ninegate", ensure_exists=True) / f"{kind}-{digest}"
 
@@ -31,12 +39,12 @@ def _cached(kind: str, sources: list[Path]) -> Path:
 def install() -> Path:
     """Install the npm packages unless they are there. Returns their node_modules."""
     manifests = [SOURCES / "package.json", SOURCES / "package-lock.json"]
-    folder = _cached("npm", manifests)
+    folder = cached("npm", manifests)
     with FileLock(f"{folder}.lock"):
         if not (folder / "installed").exists():
             if not (npm := shutil.which("npm")):
                 raise HarnessError(say("npm was not found. Install Node.js, which games are built with."))
-            print("Installing esbuild, LittleJS and planck from npm...", file=sys.stderr)
+            print("Installing esbuild, LittleJS, planck and the emoji sets from npm...", file=sys.stderr)
             folder.mkdir(exist_ok=True)
             for manifest in manifests:
                 shutil.copy(manifest, folder)
@@ -72,22 +80,41 @@ def esbuild(*arguments: str, folder: Path, source: str = "") -> subprocess.Compl
         ) from error
 
 
+def _built_once(path: Path, *arguments: str, source: str = "") -> Path:
+    if not path.exists():
+        result = esbuild(*arguments, folder=SOURCES, source=source)
+        if result.returncode:
+            raise HarnessError(say("The game host could not be built: {output}", output=result.stderr[-600:]))
+        draft = path.with_suffix(f".{os.urandom(4).hex()}")
+        draft.write_text(result.stdout.strip(), encoding="utf-8")
+        draft.replace(path)
+    return path
+
+
+def engine_module() -> Path:
+    """LittleJS from its sources, with what the host never uses switched off. That is 10 KB less in every game."""
+    folder = install() / "littlejsengine"
+    source = "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in ENGINE_SOURCES)
+    source = re.sub(r"(?<!function )\b(ASSERT|LOG)\(", r"false && \1(", source)
+    # esbuild folds only a name that is neither declared nor assigned.
+    switches = "|".join(ENGINE_SWITCHES_OFF)
+    source = re.sub(rf"(?m)^(let|const) ({switches}) =.*|\b({switches}) = ", "", source)
+    names = re.findall(r"(?m)^(?:async function|function|class|let|const) (\w+)", source)
+    flags = ("--format=esm", "--minify", *(f"--define:{name}=false" for name in ENGINE_SWITCHES_OFF))
+    path = cached("engine", [Path(__file__), SOURCES / "package-lock.json"]).with_suffix(".js")
+    return _built_once(path, *flags, source=f"{source}\nexport {{{','.join(names)}}}")
+
+
 @cache
 def script(name: str) -> str:
     """One of ENTRIES as a minified script that sets `var <name>`. Built once, not with every game."""
-    built = _cached(name, [Path(__file__), SOURCES / "package-lock.json", *sorted(SOURCES.rglob("*.js"))])
+    built = cached(name, [Path(__file__), SOURCES / "package-lock.json", *sorted(SOURCES.rglob("*.js"))])
     if not built.exists():
-        engine = install() / "littlejsengine/dist/littlejs.esm.min.js"
-        flags = [*BUNDLE_FLAGS, "--minify", f"--global-name={name}", f"--alias:littlejsengine={engine}"]
+        flags = [*BUNDLE_FLAGS, "--minify", f"--global-name={name}", f"--alias:littlejsengine={engine_module()}"]
         flags.append(f"--alias:planck={install() / PLANCK_MODULE}")
         if name == "player":  # Only the judge's browser runs it, and private fields are slow in older syntax.
             flags.append("--target=es2022")
-        result = esbuild(ENTRIES[name], *flags, folder=SOURCES)
-        if result.returncode:
-            raise HarnessError(say("The game host could not be built: {output}", output=result.stderr[-600:]))
-        draft = built.with_suffix(f".{os.urandom(4).hex()}")
-        draft.write_text(result.stdout.strip(), encoding="utf-8")
-        draft.replace(built)
+        _built_once(built, ENTRIES[name], *flags)
     return built.read_text(encoding="utf-8")
 
 

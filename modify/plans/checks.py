@@ -8,11 +8,13 @@ from harness.project.files import RULES_FILE, Files, ProjectError, check_project
 from modify.change import LOGIC_FILE, MAX_EDITS, MAX_WORDS, Change, ChangeError, Edit
 from modify.pictures import check_address, check_origin
 from modify.proving.rules import rule_sentences
+from modify.sounds import check_sound_address
 from modify.values.allowed import check_characters, check_value, type_name
 from modify.values.constants import find_constant, read_assets
 from modify.values.edits import apply_edits
 from modify.values.literals import same_value
 from modify.values.readers import is_read
+from modify.values.sounds import is_sound
 
 MAX_ASKS = 20
 
@@ -97,7 +99,9 @@ def check_addresses(files: Files, ids: Sequence[str], asset_origins: Sequence[st
     addresses = {id: str(asset.value) for id, asset in read_assets(files).items()} if ids else {}
     base_url = addresses.get("BASE_URL", "")
     for id in ids:
-        if id != "BASE_URL":
+        if is_sound(id):
+            check_sound_address(id, addresses[id])
+        elif id != "BASE_URL":
             check_address(id, addresses[id], base_url, asset_origins)
         elif base_url:
             check_origin(id, base_url, asset_origins)

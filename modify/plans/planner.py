@@ -21,6 +21,7 @@ from modify.plans.patch import Patch, Payload, Sparse, Target
 from modify.plans.plan import Plan, Risk, make_plan
 from modify.proving.rules import rule_sentences
 from modify.values.constants import read_assets
+from modify.values.sounds import is_sound
 
 MAX_EARLIER_TURNS = 6
 MAX_EXPLANATION_CHARS = 600
@@ -169,7 +170,7 @@ def plan_prompt(
         rules=rule_sentences(files),
         asks=asks,
         evidence=evidence.text,
-        pictures=[id for id in read_assets(files) if id != "BASE_URL"],
+        pictures=[id for id in read_assets(files) if id != "BASE_URL" and not is_sound(id)],
         asset_origins=list(asset_origins),
         earlier=[recall(turn) for turn in earlier[-MAX_EARLIER_TURNS:]],
         words=words.strip(),

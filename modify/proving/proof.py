@@ -17,6 +17,7 @@ from modify.values.constants import find_constant
 from modify.values.keeping import unplanned
 from modify.values.literals import same_value
 from modify.values.readers import is_read
+from modify.values.sounds import with_sound_slots
 
 AssertionName = Literal["tookEffect", "othersUntouched", "lineage"]
 WEAKEST_FIRST: tuple[Status, ...] = ("not_met", "left_out", "not_checked", "seen", "proved")
@@ -75,6 +76,7 @@ class Proof(Record):
 def prove_sources(before: Files, after: Files, change: Change, parent_hash: str | None) -> Proof:
     """Work out the three assertions. `parent_hash` is the base version's hash on record, if there is one."""
     lineage = check_lineage(before, parent_hash)
+    before = with_sound_slots(before, (edit.id for edit in change.edits if edit.kind == "asset"))
     # Only code writes the rules' file.
     before, after = without_rules(before), without_rules(after)
     manifest = build_manifest(before, after, whole=[edit.id for edit in change.edits])

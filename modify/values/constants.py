@@ -15,6 +15,7 @@ from harness.project.files import Files
 from harness.project.literals import Literal, NotLiteral, asset_addresses, exported_values, read_literal
 from harness.project.syntax import parse, text_of, walk
 from modify.change import ASSETS_FILE, CORE_FILE, ChangeError, EditKind
+from modify.values.sounds import with_sound_slots
 
 NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d{1,2})?"
 RANGE = re.compile(rf"\[\s*({NUMBER})\s*\.\.\s*({NUMBER})\s*\]")
@@ -185,7 +186,7 @@ def _read_core(source: str) -> dict[str, Constant]:
 
 
 def read_assets(files: Files) -> dict[str, Constant]:
-    """The addresses in IMAGE_FILES by key, and BASE_URL."""
+    """BASE_URL, the addresses in IMAGE_FILES by key, and the uploaded sounds."""
     assets = {}
     for id, node in asset_addresses(files[ASSETS_FILE]).items():
         with suppress(NotLiteral):
@@ -195,7 +196,7 @@ def read_assets(files: Files) -> dict[str, Constant]:
 
 def find_constant(files: Files, kind: EditKind, id: str) -> Constant:
     if kind == "asset":
-        assets = read_assets(files)
+        assets = read_assets(with_sound_slots(files, [id]))
         if id not in assets:
             raise ChangeError(say("assets.js has no {name}. It has: {names}.", name=id, names=", ".join(assets)))
         return assets[id]

@@ -11,11 +11,12 @@ from harness.project.syntax import text_of
 from modify.change import Edit
 from modify.values.constants import find_constant
 from modify.values.literals import parts_of, same_shape, same_value, write_literal
+from modify.values.sounds import with_sound_slots
 
 
 def apply_edits(files: Files, edits: Sequence[Edit]) -> Files:
     """The project with these edits made. Values are not judged here; `modify.plans.checks` does that."""
-    edited = dict(files)
+    edited = dict(with_sound_slots(files, (edit.id for edit in edits if edit.kind == "asset")))
     for edit in edits:
         source = edited[edit.file].encode()
         target = find_constant(edited, edit.kind, edit.id).literal

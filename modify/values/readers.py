@@ -9,15 +9,18 @@ from harness.project.literals import exported_values, members, read_string
 from harness.project.syntax import parse, text_of, walk
 from modify.change import CORE_FILE, Edit
 from modify.values.constants import read_constants
+from modify.values.sounds import is_sound, sounds_played
 
 # From core.js down to a value, such as ("TEXT", "title"). The empty path is the whole module.
 Path = tuple[str, ...]
-READ_BY_THE_HOST: set[Path] = {("STAGE_WIDTH",), ("STAGE_HEIGHT",)}
+READ_BY_THE_HOST: set[Path] = {("STAGE_WIDTH",), ("STAGE_HEIGHT",), ("MUSIC",)}
 
 
 def is_read(files: Files, edit: Edit) -> bool:
     judges = (SPEC_FILE, BOT_FILE, RULES_FILE)
     scripts = {name: parse(text).root_node for name, text in files.items() if name not in judges}
+    if edit.kind == "asset" and is_sound(edit.id):
+        return edit.id in sounds_played(files)
     if edit.kind == "asset":
         return edit.id == "BASE_URL" or any(asks_for_picture(root, edit.id) for root in scripts.values())
     name = edit.id.partition(".")[0]

@@ -13,6 +13,7 @@ from modify.plans.checks import is_no_op
 from modify.plans.plan import Knob, Plan, make_plan
 from modify.reported import Reported
 from modify.values.constants import shorten
+from modify.values.sounds import SOUND_NAMES
 from studio.accounts.models import User
 from studio.changes.jobs import start_change
 from studio.changes.models import Turn
@@ -22,6 +23,7 @@ from studio.jobs.lifecycle import COLLISION
 from studio.jobs.models import Job
 from studio.jobs.services import Terms, retry_job
 from studio.refusals import Refused
+from studio.web.wording import translate
 
 
 def apply_edits_now(*, creator: User, base: Version, edits: Sequence[Edit], branches: bool = False) -> Job:
@@ -125,6 +127,9 @@ def rule_edit_name(change: Change) -> str:
 
 def edit_name(knob: Knob, edit: Edit) -> str:
     match edit.value:
+        case str() if edit.kind == "asset" and edit.id in SOUND_NAMES:
+            done = gettext("Uploaded") if edit.value else gettext("Removed")
+            return f"{translate(SOUND_NAMES[edit.id])} → {done}"
         case str() if edit.kind == "asset" and edit.id != "BASE_URL":
             return gettext("New picture for %(name)s") % {"name": knob.name}
         case list() | dict():

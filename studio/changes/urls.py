@@ -1,6 +1,6 @@
 from django.urls import path
 
-from studio.changes import history_views, views
+from studio.changes import history_views, sound_views, views
 from studio.changes.editors.views import paste
 
 app_name = "changes"
@@ -11,6 +11,7 @@ urlpatterns = [
     path("versions/<int:version_id>/rules/", views.plan_rules, name="rules"),
     path("versions/<int:version_id>/tune/", views.tune, name="tune"),
     path("versions/<int:version_id>/paste/", paste, name="paste"),
+    path("versions/<int:version_id>/sound/", sound_views.plan_sound, name="sound"),
     path("versions/<int:version_id>/preview/", views.preview, name="preview"),
     path("versions/<int:version_id>/go-back/", history_views.go_back, name="go_back"),
     path("plans/<int:turn_id>/confirm/", views.confirm, name="confirm"),

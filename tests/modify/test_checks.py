@@ -38,7 +38,7 @@ def patched(kind, id, value, mode="deterministic", files=GEMS, **payload):
         ("level", "LAYOUT", ["#", 5], "LAYOUT.1 must be text, not a number"),
         ("asset", "hero", "x.png", "assets.js has no hero. It has: BASE_URL, gem"),
         ("asset", "gem", 5, "gem must be text"),
-        ("asset", "gem", "gem.png", "gem needs a data: URL"),
+        ("asset", "gem", "gem.png", "gem needs one emoji, a data: URL"),
         ("asset", "gem", "data:text/html,<b>", "gem is not a whole PNG"),
         ("asset", "gem", "data:image/svg+xml,<svg", "gem is not a well-formed SVG"),
         ("asset", "gem", f"{CDN}.example.org/gem.png", "gem must point to an allowed origin"),

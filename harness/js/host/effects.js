@@ -2,16 +2,6 @@
 import * as engine from 'littlejsengine';
 import { Ease } from 'littlejsengine';
 
-const SOUNDS = new Map(Object.entries({
-  tap: [0.5, 0.05, 520, 0, 0.01, 0.06, 1],
-  coin: [0.6, 0.02, 990, 0, 0.05, 0.2, 1, 1.5, 0, 0, 330, 0.06],
-  jump: [0.6, 0.05, 260, 0.01, 0.04, 0.12, 1, 1, 14],
-  hit: [0.8, 0.1, 150, 0, 0.03, 0.2, 3, 2, -6, 0, 0, 0, 0, 0.8],
-  win: [0.7, 0, 523, 0.02, 0.35, 0.4, 1, 1, 0, 0, 131, 0.1, 0.11],
-  lose: [0.7, 0, 294, 0.02, 0.25, 0.45, 2, 1, -1.5, 0, -50, 0.16],
-}));
-// By ZzFX parameter: volume, attack, sustain, release, delay, sustain volume and decay. They bound loudness and length.
-const SOUND_LIMITS = { 0: 2, 3: 1, 4: 2, 5: 2, 16: 1, 17: 1, 18: 1 };
 const MAX_SOUNDS_A_FRAME = 4;
 const MAX_PARTICLES_A_BURST = 80;
 const MAX_BURSTS_AT_ONCE = 30;
@@ -22,13 +12,6 @@ const CURVES = new Map(Object.entries({
 }));
 
 const bounded = (value, limit, fallback) => (Number.isFinite(value) ? engine.clamp(value, 0, limit) : fallback);
-
-function playSound(sound) {
-  const given = Array.isArray(sound) ? sound : SOUNDS.get(sound);
-  if (!given || !engine.soundEnable) return;
-  const safe = (value, at) => (at in SOUND_LIMITS ? bounded(value, SOUND_LIMITS[at]) : Number.isFinite(value) ? value : undefined);
-  engine.zzfx(...Array.from(given.slice(0, 21), safe));
-}
 
 /** The canvas knows every CSS colour, and gives it back as #rrggbb or rgba(). */
 function readColor(g, css) {
@@ -56,15 +39,18 @@ function burst(g, { x, y, color, count }) {
 }
 
 /** While `isMuted()`, calls are only reported. */
-export function createEffects(g, called, isMuted) {
+export function createEffects(g, sound, called, isMuted) {
   let shake = 0, sounds = 0;
-  const reported = (name, action) => (argument) => {
+  const reported = (name, action) => (argument, more) => {
     called?.(name, argument);
-    if (!isMuted()) action(argument);
+    if (!isMuted()) action(argument, more);
   };
   return {
     api: {
-      audio: { play: reported('audio.play', (sound) => sounds++ < MAX_SOUNDS_A_FRAME && playSound(sound)) },
+      audio: {
+        play: reported('audio.play', (name, pitch) => sounds++ < MAX_SOUNDS_A_FRAME && sound.play(name, pitch)),
+        music: sound.choose,
+      },
       ease: (name, share) => (CURVES.get(name) ?? CURVES.get('smooth'))(share),
       particles: { burst: reported('particles.burst', (options) => burst(g, options ?? {})) },
       camera: { shake: reported('camera.shake', (pixels) => (shake = Math.max(shake, bounded(pixels, MAX_SHAKE, 6)))) },

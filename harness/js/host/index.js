@@ -1,13 +1,16 @@
 // The game contract on LittleJS. The build calls `hosting` with the project and exposes the result as __GameBundle.
 import * as engine from 'littlejsengine';
+import { drawEmojiAsSprites } from './art/canvas-text.js';
+import { loadImages } from './art/images.js';
+import { createSprites } from './art/sprites.js';
 import { watchDevices } from './devices.js';
 import { createEffects } from './effects.js';
 import { watchPlay } from './events.js';
-import { loadImages } from './images.js';
 import { createReader } from './input.js';
 import { onMessage, post } from './messages.js';
 import { hostPerson } from './person.js';
 import { seededRandom } from './random.js';
+import { createSound } from './sound/index.js';
 import { createStorage } from './storage.js';
 
 const FRAME_MS = 1000 / 60;
@@ -17,15 +20,17 @@ const MAX_RECORDED_INPUTS = 100_000;
 /**
  * @param {() => object} loadProject evaluates the project's modules afresh
  * @param {Record<string, string>} fetched data: URLs for the images that came from an asset origin
+ * @param {Record<string, string>} drawings the SVG of each emoji in the project
  * @param {string} form the play-spec's
  */
-export function hosting(loadProject, fetched, form) {
-  return { boot: (options = {}) => boot(loadProject, fetched, form, options) };
+export function hosting(loadProject, fetched, drawings, form) {
+  const sprites = createSprites(drawings);
+  drawEmojiAsSprites(sprites); // Before a watcher wraps the canvas, so that it is shown whole texts.
+  return { boot: (options = {}) => boot(loadProject, fetched, sprites, form, options) };
 }
 
 /** LittleJS makes its own canvas, so it is handed the page's in place of the first element that it asks for. */
 function startEngine(canvas, ...callbacks) {
-  engine.setGLEnable(false);
   engine.setGamepadsEnable(false);
   engine.setInputPreventDefault(false); // devices.js decides that.
   engine.setTilesPixelated(false);
@@ -40,12 +45,12 @@ function startEngine(canvas, ...callbacks) {
 }
 
 /** A watcher is told what happens; nothing that it is given or returns reaches the game. */
-function boot(loadProject, fetched, form, { seed = Math.floor(Math.random() * 2 ** 31), stepped = false, watcher = {}, ...options }) {
+function boot(loadProject, fetched, sprites, form, { seed = Math.floor(Math.random() * 2 ** 31), stepped = false, watcher = {}, ...options }) {
   const canvas = document.getElementById('game-engine');
   const g = canvas.getContext('2d');
   const { drawn, shown, called, posted, failed } = watcher;
   let width = 540, height = 960;
-  let images, game, effects, storage, reader, input, announce, frame, view, phase, failure, devices, person;
+  let images, sound, game, effects, storage, reader, input, announce, frame, view, phase, failure, devices, person;
   // The run's frames go on counting after a reload. Its inputs are played up to `liveFrom`, and recorded from there.
   let run, inputs = [], nextInput, liveFrom, framesPlayed = 0, frozen, skimming = false;
 
@@ -59,6 +64,7 @@ function boot(loadProject, fetched, form, { seed = Math.floor(Math.random() * 2 
     if (failure) return;
     failure = 'Error';
     failed?.(error);
+    sound?.stop();
     if (error instanceof Error) failure = `${error.name}: ${error.message}`;
     report({ type: 'game_error', message: failure });
   }
@@ -87,7 +93,8 @@ function boot(loadProject, fetched, form, { seed = Math.floor(Math.random() * 2 
     announce = watchPlay(form, report, reader.hasActed);
     engine.engineObjectsDestroy();
     Math.random = seededRandom(run.seed + 1); // Particles draw from it, and must leave the game's numbers alone.
-    effects = createEffects(g, called, () => skimming);
+    sound.stop();
+    effects = createEffects(g, sound, called, () => skimming);
     g.reset?.();
     const project = loadProject();
     if (typeof project.createGame !== 'function') throw new Error('game-logic.js must export default function createGame(ctx)');
@@ -149,6 +156,7 @@ function boot(loadProject, fetched, form, { seed = Math.floor(Math.random() * 2 
     phase = view?.phase;
     announce(view, frame);
     effects.update();
+    sound.follow(phase === 'playing');
     devices?.setTyping(reader.typing);
     if (person && storage.takeChange()) person.keep(storage.save());
   }
@@ -205,10 +213,12 @@ function boot(loadProject, fetched, form, { seed = Math.floor(Math.random() * 2 
       engine.setCanvasFixedSize(engine.vec2(width, height));
       engine.setCameraScale(1);
       Object.assign(canvas, { width, height });
-      images = await loadImages(assets, fetched, watcher.imageFailed);
+      images = await loadImages(assets, fetched, sprites, watcher.imageFailed);
+      sound = createSound(core, assets, watcher.heard);
       if (!stepped && !options.inputs) {
+        await sound.open();
         const listen = (wanted) => devices?.listen(wanted);
-        const host = { canvas, g, width, height, restart, skim, listen, save, view: () => view };
+        const host = { canvas, g, width, height, restart, skim, listen, save, sound, view: () => view };
         person = hostPerson(host, String(loadProject), { seed, ...options });
       }
       restart({ seed, inputs: options.inputs, storage: options.storage ?? (await person?.loadSave()) });
@@ -242,11 +252,13 @@ function boot(loadProject, fetched, form, { seed = Math.floor(Math.random() * 2 
     step: engine.engineStep,
     skim,
     save,
+    music: () => sound?.music() ?? '',
     setStepped: engine.setEngineManualStep,
     destroy() {
       engine.setEngineManualStep(true);
       devices?.listen(false);
       person?.destroy();
+      sound?.stop();
       game?.destroy?.();
     },
   };

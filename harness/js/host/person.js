@@ -43,6 +43,7 @@ export function hostPerson(host, source, { seed, saveAs, buttons: withStrip = tr
     if (over || wanted === paused) return;
     paused = wanted;
     host.listen(!paused);
+    host.sound.setPaused(paused);
     engine.setEngineManualStep(paused || jump?.left > 0);
     show();
   }

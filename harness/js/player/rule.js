@@ -38,6 +38,7 @@ function actionsFor(run, game, end) {
     calls: (from) => run.probe.calls(Number.isInteger(from) ? from : 0),
     find: (wanted) => run.probe.find(text(wanted)),
     storage: () => run.probe.storage(),
+    music: () => run.probe.music(),
     problemOf: (name, value) => PROBLEM_OF.get(name)?.(value) ?? '',
     isKey: (code) => game.keys.has(code),
     held: () => (run.expectedAt = run.frame),

@@ -178,6 +178,7 @@ export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
     busy: guarded(() => view.busy === true, false),
     level: guarded(() => (typeof view.level === 'number' ? view.level : 0), 0),
     storage: guarded(() => toText(controls.save()), '{}'),
+    music: guarded(() => toText(controls.music()), ''),
     texts: texts.lastFrame,
     find: guarded(texts.find, 'null'),
     screenshot: guarded(canvas.screenshot, ''),

@@ -1,5 +1,5 @@
 // Plays recorded inputs and notes what the game does, so that two versions can be compared. It judges nothing.
-import { add, hashText, list, now, record, stringify } from '../probe/builtins.js';
+import { add, hashText, list, mix, now, record, stringify } from '../probe/builtins.js';
 import { hashDrawing } from './drawing.js';
 
 const MOMENT_EVERY_FRAMES = 6;
@@ -19,7 +19,9 @@ export function attach({ seed, inputs, readsBack }) {
     }
   }
 
-  const watcher = record({ called, drawn: (given) => (view = given), failed: () => (failed = true) });
+  const hashOfFile = record();
+  const heard = (what, file = '') => (engine = mix(hashText(engine, what), (hashOfFile[file] ??= hashText(0, file))));
+  const watcher = record({ called, heard, drawn: (given) => (view = given), failed: () => (failed = true) });
   const controls = window.__GameBundle.boot({ seed, inputs, stepped: true, watcher });
 
   return record({

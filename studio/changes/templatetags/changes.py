@@ -11,6 +11,7 @@ from pydantic import JsonValue
 
 from modify.plans.plan import brief
 from modify.values.constants import read_assets
+from modify.values.sounds import is_sound
 from studio.changes.controls import control_of, tunable_constants
 from studio.changes.conversation import chat_cards, matching_controls
 from studio.changes.tree import version_tree
@@ -32,7 +33,7 @@ def short(value: JsonValue) -> str:
 def tuning(version: Version) -> dict[str, Any]:
     files = version.files
     controls = [control_of(constant) for constant in tunable_constants(files)]
-    assets = [control_of(asset, "asset") for asset in read_assets(files).values()]
+    assets = [control_of(asset, "asset") for id, asset in read_assets(files).items() if not is_sound(id)]
     titles = {
         gettext("Content"): ("table", "tiles"),
         gettext("Choices"): ("choice",),

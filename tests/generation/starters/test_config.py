@@ -25,6 +25,7 @@ OTHER_VALUES = {
     "look": "neon",
     "difficulty": "hard",
     "round_seconds": 19,
+    "music": "spooky",
     "target": 7,
     "rows": 3,
     "levels": 3,
@@ -57,7 +58,7 @@ def test_every_field_changes_the_picture(judge, name):
     assert pictures() == unchanged
     for field in fields:
         changes = {field: OTHER_VALUES.get(field, "🐙")}
-        if (name, field) in SEEN_LATER:
+        if (name, field) in SEEN_LATER or field == "music":
             assert starter.project(starter.sample.model_copy(update=changes)) != starter.example()
             continue
         changed = pictures(**changes)

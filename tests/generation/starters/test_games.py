@@ -35,6 +35,7 @@ def test_the_bot_wins_every_example_through_all_the_gates(judge, name):
     assert judgement.verdict.bot.won == can_be_won(EXAMPLES[name])
     assert not judgement.verdict.idle.won
     assert {rule.status for rule in judgement.verdict.rules} == ({"proved"} if name in STARTERS else set())
+    assert "Fluent Emoji" in judgement.bundle and "export const MUSIC" in EXAMPLES[name]["core.js"]
     assert len(gzip.compress(judgement.bundle.encode())) < 60_000 + (PHYSICS_BYTES if name == "merge" else 0)
 
 
@@ -88,4 +89,5 @@ def test_every_example_keeps_its_tunables_in_core_and_reads_them_all(name):
     constants = [constant for constant, _ in exported_values(parse(files["core.js"]).root_node)]
 
     assert soft_check(files) == []
-    assert [constant for constant in constants if not re.search(rf"\b{constant}\b", others)] == []
+    # The host reads that one.
+    assert [constant for constant in constants if not re.search(rf"\b{constant}\b", others)] == ["MUSIC"]

@@ -19,6 +19,7 @@ from tests.support.changes import (
 )
 from tests.support.replies import code_route
 from tests.support.servers import wait_until
+from tests.support.sounds import tone
 
 CORNER = "canvas => [...canvas.getContext('2d').getImageData(5, 5, 1, 1).data].slice(0, 3)"
 
@@ -149,3 +150,27 @@ def test_with_no_model_values_are_tuned_previewed_compared_and_undone(game_page,
     for number in (1, 2):
         play(page, f'iframe[title="Version {number}"]')
     assert_accessible(page)
+
+
+def test_a_tune_is_uploaded_heard_in_its_plan_and_removed(game_page):
+    page = game_page
+    page.set_viewport_size(PHONE)
+
+    def upload(content):
+        page.get_by_role("tab", name="Tune").click()
+        file = {"name": "song.wav", "mimeType": "audio/wav", "buffer": content}
+        page.get_by_label("Upload: Your own music").set_input_files(file)
+
+    upload(b"words")
+    expect(page.get_by_text("song.wav is not a whole MP3")).to_be_visible()
+    upload(tone())
+    card = page.locator("form.plan")
+    expect(card).to_contain_text("Change a sound")
+    assert card.locator("audio").evaluate("(audio) => audio.play().then(() => audio.duration)") > 0.9
+    card.get_by_role("button", name="Confirm").click()
+    assert 'music: "data:audio/mpeg;base64,' in verified(page, 2).files["assets.js"]
+    page.get_by_role("tab", name="Tune").click()
+    assert_accessible(page)
+    page.get_by_role("button", name="Remove: Your own music").click()
+    card.get_by_role("button", name="Confirm").click()
+    assert "data:audio" not in verified(page, 3).files["assets.js"]

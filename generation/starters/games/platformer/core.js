@@ -3,6 +3,7 @@ export const HELP = "Run with the arrows. Hold the jump to go higher."; // How t
 export const SCORE_LABEL = "Carrots"; // Name of the score
 export const TEXT = { won: "Home safe!", lost: "Oops!" };
 export const LOOK = "pixel"; // Look [paper|neon|pixel|candy|ink|chalkboard|comic]
+export const MUSIC = "adventure"; // Music [calm|happy|adventure|tense|spooky|dreamy|eastern|none]
 export const ROUND_MS = 40000; // Round length in ms [20000..60000]
 export const RUN_SPEED = 260; // Running speed [240..320]
 export const JUMP_SPEED = 900; // Jump strength [880..1100]

@@ -1,9 +1,9 @@
 export const BASE_URL = "";
 export const IMAGE_FILES = {
-  apple: "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='160' height='160' viewBox='-50 -50 100 100'><text font-family='Noto Color Emoji' y='27' font-size='78' text-anchor='middle'>🍎</text></svg>",
-  banana: "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='160' height='160' viewBox='-50 -50 100 100'><text font-family='Noto Color Emoji' y='27' font-size='78' text-anchor='middle'>🍌</text></svg>",
-  crab: "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='160' height='160' viewBox='-50 -50 100 100'><text font-family='Noto Color Emoji' y='27' font-size='78' text-anchor='middle'>🦀</text></svg>",
-  fish: "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='160' height='160' viewBox='-50 -50 100 100'><text font-family='Noto Color Emoji' y='27' font-size='78' text-anchor='middle'>🐠</text></svg>",
-  car: "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='160' height='160' viewBox='-50 -50 100 100'><text font-family='Noto Color Emoji' y='27' font-size='78' text-anchor='middle'>🚕</text></svg>",
-  tractor: "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='160' height='160' viewBox='-50 -50 100 100'><text font-family='Noto Color Emoji' y='27' font-size='78' text-anchor='middle'>🚜</text></svg>",
+  apple: "🍎",
+  banana: "🍌",
+  crab: "🦀",
+  fish: "🐠",
+  car: "🚕",
+  tractor: "🚜",
 };

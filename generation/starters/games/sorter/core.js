@@ -3,6 +3,7 @@ export const HELP = "Drag each thing into its bin."; // How to play
 export const SCORE_LABEL = "Sorted"; // Name of the score
 export const TEXT = { won: "All tidy!", lost: "What a mess" };
 export const LOOK = "comic"; // Look [paper|neon|pixel|candy|ink|chalkboard|comic]
+export const MUSIC = "happy"; // Music [calm|happy|adventure|tense|spooky|dreamy|eastern|none]
 export const ROUND_MS = 30000; // Round length in ms [15000..60000]
 export const TARGET = 15; // Things to sort [5..20]
 export const PATIENCE_SECONDS = 5; // Seconds for the first thing [3..10]
