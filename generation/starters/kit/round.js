@@ -74,6 +74,7 @@ export function createRound(ctx, options = {}) {
     /** Calls `reset` when a round starts, and `step` in each frame of play. */
     update(dt, reset, step) {
       resetGame = reset;
+      if (round.phase === "ready") return leaveCard();
       const playing = round.phase === "playing";
       const free = ui.update(dt, playing);
       if (!playing) leaveCard();

@@ -27,7 +27,7 @@ export function createShop(ctx, upgrades, { coins = 0, save = false, onBuy } = {
     level: (id) => Math.min(levels[id] || 0, pricesOf(id).length),
     price: (id) => pricesOf(id)[shop.level(id)] ?? null,
     spend(amount) {
-      if (amount === null || amount > purse) return false;
+      if (amount === null || !(amount <= purse)) return false;
       shop.coins -= amount;
       return true;
     },
