@@ -43,7 +43,7 @@ from tests.support.replies import files_reply
 OWNER = "bench-changes"
 LEAST_PROVED = 0.9
 SHOWN = ("proved", "seen")
-SCORE_OR_LIVES = re.compile(r"removed: .*(award|score|[lL]i[fv]e|hurt|finish)")
+SCORE_OR_LIVES = re.compile(r"removed: .*((award|lose|hurt|finish)\w*\(|(score|lives) ?[-+][-+=])")
 
 
 def first_version(folder: Path) -> Any:
