@@ -35,12 +35,14 @@ export const tunes = Object.fromEntries([...TUNES].map(([name, tune]) => [name, 
 """
 # Whatever is connected to the speakers is also measured.
 LISTEN = """
-const connect = AudioNode.prototype.connect;
-AudioNode.prototype.connect = function (to) {
-  window.ear ??= new AnalyserNode(this.context, { fftSize: 8192 });
-  if (to instanceof AudioDestinationNode) connect.call(this, ear);
-  return connect.apply(this, arguments);
-};
+for (const name of ['connect', 'disconnect']) {
+  const wire = AudioNode.prototype[name];
+  AudioNode.prototype[name] = function (to) {
+    window.ear ??= new AnalyserNode(this.context, { fftSize: 8192 });
+    if (to instanceof AudioDestinationNode) wire.call(this, ear);
+    return wire.apply(this, arguments);
+  };
+}
 window.level = () => {
   const samples = new Float32Array(8192);
   ear.getFloatTimeDomainData(samples);
