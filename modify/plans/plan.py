@@ -12,6 +12,7 @@ from harness.verdict import Record
 from modify.change import Change, Edit, EditKind, Mode
 from modify.plans.checks import check_change
 from modify.values.constants import Constant, Range, find_constant, shown_name
+from modify.values.legends import read_legend
 
 Risk = Literal["low", "medium", "high"]
 # These reach every part of a game.
@@ -39,7 +40,8 @@ class Knob(Record):
 
     @property
     def name(self) -> str:
-        return shown_name(self.id, self.label, self.value)
+        label = read_legend(self.label)[0] if self.kind == "level" else self.label
+        return shown_name(self.id, label, self.value)
 
 
 class Plan(Record):

@@ -18,8 +18,9 @@ from harness.project.syntax import parse, walk
 from modify.change import ChangeError, Edit, EditKind
 from modify.plans.plan import Knob
 from modify.values.constants import Constant, find_constant, read_constants
+from modify.values.legends import read_legend
 from modify.values.literals import parts_of
-from studio.changes.editors.grids import Grid, grid_of, read_legend, rows_in
+from studio.changes.editors.grids import Grid, grid_of, rows_in
 from studio.changes.editors.tables import Column, columns_of
 
 MAX_PARTS = 24

@@ -31,6 +31,9 @@ class Place:
 def in_plain_words(message: Message) -> Message:
     """The message, with whatever it quotes of a gate replaced by what that means to a player."""
     if "detail" in message.values and (plain := PLAIN_FAILURES.get(str(message.values.get("letter")))):
+        detail = message.values["detail"]
+        if isinstance(detail, Message) and detail.values.keys() >= {"level", "count"}:
+            return say("The bot could not win level {level}. It may have no solution.", level=detail.values["level"])
         return plain
     values = {
         name: in_plain_words(part) if isinstance(part, Message) else part for name, part in message.values.items()

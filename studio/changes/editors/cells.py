@@ -12,7 +12,8 @@ MAX_CHARS = 100_000
 UNSEEN = dict.fromkeys(map(ord, "\0\ufeff\u200b")) | {0xA0: " "}
 # A spreadsheet quotes a cell only if it has a line break or a tab, and leaves `"Hello" means…` as it is.
 TAB_CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))(\t|\n)')
-RULE = re.compile(r"[\s|:-]*---[\s|:-]*")
+RULE = re.compile(r"(?=.*---)[\s|:-]+")
+FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 BULLET = re.compile(r"(?:[-*•·]\s|[•·]|\d{1,4}[.)）、](?!\d))\s*")
 # Between a word and its meaning.
 GAPS = (r"\s[-–—]\s|——", "[=＝]", "[:：]", r"[ \u3000]{2,}|\u3000", r"(?<=[!-~])\s(?=[\u3400-\u9fff])")
@@ -24,7 +25,7 @@ def split_cells(text: str, width: int) -> Rows:
     """Rows of one length, none of them empty. `width` is how many columns there is room for."""
     if len(text) > MAX_CHARS:
         raise ChangeError(TOO_LONG)
-    text = re.sub("\r\n?", "\n", text).translate(UNSEEN)
+    text = FENCE.sub("", re.sub("\r\n?", "\n", text).translate(UNSEEN))
     rows = by_tabs(text) if "\t" in text else one_column(text) if width == 1 else by_marks(text, width)
     rows = [[cell.strip() for cell in row] for row in rows if any(map(str.strip, row))]
     if width == len(rows) == 1:

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from modify.values.constants import COLOUR
+from modify.values.legends import read_legend
 from studio.changes.editors.tables import Column, columns_of
 
 MAX_BRUSHES = 24
 MAX_SIDE = 100
 LEVEL_NAME = re.compile("level|map|layout|grid|maze|board|pattern|stage|puzzle|brick|tile|关卡|地图|布局|迷宫", re.I)
 WORDS_NAME = re.compile("word|name|title|text|hint|answer|question|solution|单词|词语|名", re.I)
-# As in `Levels: # wall, '.' = floor, space: 空地`.
-LEGEND_ITEM = re.compile(r"""(?:(space|空格)|(["'`])(.)\2|([^\w\s]|[!-~](?![A-Za-z]))) ?[=:：]? ?([^\W\d].*)""")
 FLOOR = re.compile("floor|empty|ground|blank|nothing|地板|地面|空", re.I)
 PLAYER = re.compile("player|hero|start|玩家|主角|起点", re.I)
 
@@ -66,15 +65,6 @@ def are_drawings(levels: Sequence[list[str]], name: str) -> bool:
     is_even = all(len(set(map(len, level))) == 1 for level in levels)
     is_named = LEVEL_NAME.search(name) and not WORDS_NAME.search(name)
     return is_even and (counts["."] >= 0.4 * counts.total() or bool(is_named and not spells))
-
-
-def read_legend(label: str) -> tuple[str, dict[str, str]]:
-    """The label without its legend, and what each character stands for."""
-    title, *rest = re.split("[:：(（]", label, maxsplit=1)
-    items = (item.strip(" )）") for item in re.split("[,，;；、]", rest[0] if rest else ""))
-    found = filter(None, map(LEGEND_ITEM.fullmatch, items))
-    legend = {" " if each[1] else each[3] or each[4]: each[5] for each in found}
-    return (title.strip(), legend) if len(legend) > 1 else (label, {})
 
 
 def grid_of(value: Any, id: str, label: str) -> Grid | None:

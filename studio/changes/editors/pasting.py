@@ -86,16 +86,24 @@ def leading_rows(rows: Rows, columns: Sequence[Column]) -> tuple[int, list[str]]
         cells = list(filter(None, row))
         if len(cells) == 1 and len(rows) > 2 and all(sum(map(bool, other)) > 1 for other in rows[-2:]):
             continue
-        # A single letter may as well be a word to learn, or a quiz's answer.
-        known = [cell for cell in cells if len(cell) > 1 and (role_of(cell) or plain(cell) in titles)]
-        others = [cell for cell in cells if len(cell) > 1 and cell not in known]
+        if len(cells) < len(row) and not are_headings(row, titles) and are_headings(rows[at + 1], titles):
+            continue
         heads_numbers = any(
             re.search(r"^\D+$", cell) and all(re.fullmatch(r"-?[\d.]+", other[index]) for other in rows[at + 1 :])
             for index, (cell, column) in enumerate(zip(row, columns, strict=False))
             if column.kind == "number"
         )
-        return (at + 1, row) if (known and len(known) >= len(others)) or heads_numbers else (at, [])
+        return (at + 1, row) if are_headings(row, titles) or heads_numbers else (at, [])
     return 0, []
+
+
+def are_headings(row: list[str], titles: set[str]) -> bool:
+    """A single letter may as well be a quiz's answer, and `answer, 答案` is a word to learn."""
+    cells = [cell for cell in row if len(cell) > 1]
+    known = [role_of(cell) or plain(cell) for cell in cells if role_of(cell) or plain(cell) in titles]
+    is_translation = len(row) == len(known) == 2 and known[0] == known[1] and row[0].isascii() != row[1].isascii()
+    # One heading of two is too little: `key, 钥匙` and `right, 右` are words as well.
+    return len(known) >= max(min(2, len(row)), len(cells) / 2) and not is_translation
 
 
 def is_numbering(rows: Rows, heading: str, columns: Sequence[Column]) -> bool:

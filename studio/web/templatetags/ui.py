@@ -113,7 +113,7 @@ def section(context: template.Context) -> str:
         return ""
     if match.app_name == "web":
         return "games" if match.url_name in ("game", "edit", "edit_again", "replay", "import") else match.url_name
-    return SECTIONS.get(match.app_name, "")
+    return "games" if match.url_name == "players" else SECTIONS.get(match.app_name, "")
 
 
 @register.simple_tag

@@ -138,7 +138,7 @@ def test_a_painted_level_is_previewed_and_one_that_cannot_be_won_is_caught(page,
     expect(page.get_by_text("Unsaved preview")).to_be_visible()
     expect_game(page, words=2, level=2)
     tune.get_by_role("button", name="Save as a new version").click()
-    expect(page.get_by_role("heading", name="The change was not made")).to_be_visible()
+    expect(page.locator(".result")).to_contain_text("The bot could not win level 2.")
 
     page.get_by_role("tab", name="Tune").click()
     tune.get_by_role("group", name="Maps").get_by_role("button", name="Take back").click()

@@ -54,7 +54,7 @@ def test_a_legend_names_the_brushes_and_a_menu_reaches_its_column():
 
     brushes = [(brush.character, brush.name, brush.is_single) for brush in level.grid.brushes]
     assert brushes == [("#", "墙", False), ("$", "box", False), (" ", "floor", False), ("@", "玩家", True)]
-    assert (level.title, level.grid.floor) == ("关卡", " ")
+    assert (level.title, level.knob.name, level.grid.floor) == ("关卡", "关卡", " ")
     assert [column.kind for column in waves.columns] == ["choice", "switch", "text"]
 
 
@@ -73,6 +73,7 @@ def test_a_legend_names_the_brushes_and_a_menu_reaches_its_column():
         "| Word | Meaning |\n|---|:---:|\n| apple | 苹果 |\n| ice cream | 冰淇淋 |",
         "1. apple - 苹果\n2. ice cream - 冰淇淋",
         "• apple：苹果\n• ice cream: 冰淇淋",
+        "```csv\nUnit 3,,Page 7\nNo.,Word,Meaning\n1,apple,苹果\n2,ice cream,冰淇淋\n```",
         "apple 苹果\nice cream 冰淇淋",
     ],
 )
@@ -94,6 +95,8 @@ def test_a_word_list_is_the_same_however_it_was_copied(text):
         (PAIRS, "1\tone\n2\ttwo", [["1", "one"], ["2", "two"]]),
         (PAIRS, "a\t一个\nI\t我", [["a", "一个"], ["I", "我"]]),
         (PAIRS, "run - 跑, 经营\nsit - 坐, 位于", [["run", "跑, 经营"], ["sit", "坐, 位于"]]),
+        (PAIRS, "answer\t答案\nsun\t太阳", [["answer", "答案"], ["sun", "太阳"]]),
+        (PAIRS, "key\t钥匙\nsun\t太阳", [["key", "钥匙"], ["sun", "太阳"]]),
         (PAIRS, "cat\ndog", [["cat", None], ["dog", None]]),
         (WAVES, "Enemy\tHow many\nbee\t4", [["bee", "4"]]),
         (BY_INDEX, "题目\tA\tB\tC\t答案\n1+1\t1\t2\t3\tb", [["1+1", "1", "2", "3", "B"]]),
@@ -119,7 +122,7 @@ def test_what_is_left_out_is_said_and_what_is_unclear_is_refused():
         "“Word · Page · Meaning” was taken as headings.",
         "The table has no column for “Page”, so that was left out.",
     ]
-    assert read_paste("word\t单词\nsun\t太阳", PAIRS, find_headings=False).rows[0] == ["word", "单词"]
+    assert read_paste("front\tback\nhot\tcold", PAIRS, find_headings=False).rows[0] == ["front", "back"]
     for text, cause in (
         ("a,b\nc,d\nWell, yes,e", "“Well…” has too many"),
         (" \t\n", "nothing"),
