@@ -35,7 +35,7 @@ export async function showReplay(bundle, replay) {
     if (target < frame) rewind();
     for (; frame < target; frame++) {
       if (frame === run.frames - 1) stepLast();
-      else if (frame < target - SETTLING_FRAMES) skim();
+      else if (frame < target - SETTLING_FRAMES && controls.skim) skim(); // A bundle stored by 0.1.0 cannot.
       else controls.step(1);
     }
     position.value = frame;
