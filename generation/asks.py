@@ -50,11 +50,16 @@ class Ask(Record):
 
 
 def clauses(idea: str) -> list[str]:
-    """An idea's asks when no model has listed them. The tail of a long one, such as a word list, is one ask."""
-    parts = (
-        part.strip().removeprefix("and ") for part in CLAUSE_END.split(" ".join(idea.split()), maxsplit=MAX_CLAUSES - 1)
-    )
+    """An idea's asks when no model has listed them. In a long one, all below the first line is one: a pasted list."""
+    first, _, rest = idea.strip().partition("\n")
+    if len(parts := split_clauses(idea)) == MAX_CLAUSES:
+        parts = [*split_clauses(first), " ".join(rest.split())]
     return list(dict.fromkeys(filter(None, parts))) or [idea.strip()]
+
+
+def split_clauses(text: str) -> list[str]:
+    parts = CLAUSE_END.split(" ".join(text.split()), maxsplit=MAX_CLAUSES - 1)
+    return [part.strip().removeprefix("and ") for part in parts]
 
 
 def label_of(verdict: Verdict, asks: Sequence[Ask]) -> Label:

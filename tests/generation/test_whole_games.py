@@ -2,7 +2,6 @@
 
 import pytest
 
-from generation.asks import MAX_CLAUSES
 from generation.create import MAX_IDEA_CHARS
 from generation.guides import SIGNS, guides_for
 from generation.llm import Limits
@@ -99,4 +98,5 @@ def test_the_longest_idea_reaches_every_role_whole(create):
 
     assert run.outcome.succeeded and len({request.role for request in run.model.requests}) == 6
     assert all(quoted(WORD_LIST) in request.text for request in run.model.requests)
-    assert len(run.creation.report.asks) == MAX_CLAUSES and "word1000" in run.creation.report.asks[-1].says
+    wish, words = (ask.says for ask in run.creation.report.asks)
+    assert wish == "A balloon game with these words:" and "word1000" in words
