@@ -1,12 +1,15 @@
 """The graph that turns an idea into a played game."""
 
+from dataclasses import replace
+
+from generation.art.easel import Easel
 from generation.review.soft_check import soft_check
 from generation.runner.context import NO_MODEL, Context
 from generation.runner.graph import END, ERROR, Graph, Node, run
 from generation.runner.outcome import Outcome
 from generation.starters import STARTERS
 from generation.state import CreationState, Request
-from generation.steps import decide, panel, write_code, write_design
+from generation.steps import decide, draw, panel, write_code, write_design
 from generation.steps.best_build import fall_back, keeping_the_best
 from generation.steps.loop import loop_nodes
 from harness.messages import ExplainedError, say
@@ -35,7 +38,11 @@ GRAPH: Graph[CreationState] = Graph(
         "code": Node(say("Coding"), write_code.write_code, {"written": "build"}),
         "stage": Node(write_code.stage_title, write_code.write_stage, {"written": "build"}),
         **{name: keeping_the_best(node) for name, node in LOOP.items()},
-        "panel": Node(panel.panel_title, panel.ask_panel, {"rules": "play", "keep": "decide", "fix": "polish"}),
+        "panel": Node(
+            panel.panel_title,
+            draw.beside_drawing(panel.ask_panel),
+            {"rules": "play", "keep": "decide", "fix": "polish"},
+        ),
         "fall_back": Node(say("Keeping the best build"), fall_back, {"kept": "look"}),
         "polish": Node(say("Polishing"), panel.polish, {"written": "play_polished", ERROR: "decide"}),
         "play_polished": Node(
@@ -51,8 +58,16 @@ GRAPH: Graph[CreationState] = Graph(
         ),
         "decide": Node(
             say("Deciding"),
-            decide.final_decision,
-            {"accept": END, "kill": END, "infra code": "play", "infra starter": "play_starter"},
+            draw.decide_or_draw,
+            {"accept": END, "draw": "draw", "kill": END, "infra code": "play", "infra starter": "play_starter"},
+        ),
+        "draw": Node(
+            say("Putting in the pictures"),
+            draw.put_in_pictures,
+            {"drawn": "decide", "looks": "look_drawn", "undrawn": "decide"},
+        ),
+        "look_drawn": Node(
+            say("Checking what was asked"), draw.look_at_pictures, {"seen": "decide", "undrawn": "decide"}
         ),
     },
     # The longest path has about 100 steps, with a dispute in every repair; the rest is for plays that are retried.
@@ -82,4 +97,7 @@ def create_game(request: Request, context: Context) -> tuple[CreationState, Outc
         request.route == "code" or (request.route == "auto" and context.models is not None)
     )
     state = CreationState(request=request, route="code" if coded else "starter", seed=request.seed)
-    return run(GRAPH, state, context, entry=state.route)
+    if not (request.draw and context.models and context.models.image_model):
+        return run(GRAPH, state, context, entry=state.route)
+    with Easel(context.models) as easel:
+        return run(GRAPH, state, replace(context, easel=easel), entry=state.route)

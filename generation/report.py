@@ -40,6 +40,8 @@ class Report(Record):
 
 
 def cautions(state: CreationState) -> Iterator[Message]:
+    if state.undrawn:
+        yield state.undrawn
     if state.stand_ins and state.fits_idea:
         yield say(
             "These pictures are the starter's own, as the idea names nothing with an emoji for their parts: {pictures}",

@@ -82,6 +82,7 @@ class Request(Record):
     findings: list[str] = Field([], description="Earlier review findings to address.")
     earlier_design: str = Field("", description="For a remake: the design of the game that is made again.")
     panel: bool = Field(True, description="Ask the player panel. It is always off on the starter route.")
+    draw: bool = Field(True, description="Have the image model draw the pictures, if there is one.")
     unattended: bool = Field(False, description="Nobody will read the result, so a game must be right to count.")
     max_starter_plays: int = Field(3, ge=1)
     seed: int = 1
@@ -115,4 +116,6 @@ class CreationState(LoopState):
     kept: Judged | None = Field(None, description="The best earlier build that passed the gates.")
     looked_at: str = Field("", description="The checksum of the bundle whose screenshots the vision persona last saw.")
     polished: bool = Field(False, description="The build is newer than the one that the panel saw.")
+    drawn: list[str] | None = Field(None, description="The image model's pictures, by key. Null until it is tried.")
+    undrawn: Message | None = Field(None, description="Why pictures that it should have drawn are not in the game.")
     decision: Decision | None = None

@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, JsonValue
 
 from generation.asks import Ask
 from harness.messages import ExplainedError
+from harness.untrusted.pictures import small_picture, webp_url
 from harness.verdict import Record
 
 CORE_FILE = "core.js"
@@ -53,6 +54,11 @@ class Evidence(Record):
 
     text: str = ""
     pictures: list[bytes] = Field([], description="PNG or JPEG files.")
+    attached: int = Field(0, description="How many of the pictures, from the first, the creator attached to the words.")
+
+    @property
+    def thumbnails(self) -> list[str]:
+        return [webp_url(small_picture(png, 96)) for png in self.pictures[: self.attached]]
 
 
 class Change(Record):

@@ -7,22 +7,27 @@ from xml.parsers import expat
 
 from PIL import Image
 
+from generation.art.cutout import cut_out
+from generation.art.easel import BACKDROP_SIDE
+from generation.art.subjects import is_backdrop
 from generation.review.contents import read_data_url
 from harness.messages import say
 from harness.origins import is_allowed
 from harness.project.sprites import sprite_address
 from harness.untrusted.confined import TooDemanding, Unreadable
-from harness.untrusted.pictures import TooManyPixels, small_picture
-from modify.change import ChangeError
+from harness.untrusted.pictures import TooManyPixels, small_picture, webp_url
+from modify.change import ChangeError, Evidence
 
 MAX_UPLOAD_BYTES = 8 * 1024 * 1024
 MAX_SIDE = 512
+CROPPING_SIDE = 1280
+MAX_ATTACHED = 4
 SVG_NAMESPACE = "http://www.w3.org/2000/svg"
 
 
-def open_picture(name: str, content: bytes) -> Image.Image:
+def open_picture(name: str, content: bytes, side: int = MAX_SIDE) -> Image.Image:
     try:
-        return small_picture(content, MAX_SIDE)
+        return small_picture(content, side)
     except TooManyPixels:
         message = say("{name} is too large; the limit is 64 million pixels.", name=name)
     except TooDemanding:
@@ -32,23 +37,52 @@ def open_picture(name: str, content: bytes) -> Image.Image:
             name=name,
         )
     except Unreadable:
-        message = say("{name} is not a whole PNG, JPEG, GIF, WebP, BMP or AVIF picture.", name=name)
+        message = say("{name} is not a whole PNG, JPEG, GIF, WebP, BMP, AVIF or HEIC picture.", name=name)
     raise ChangeError(message)
 
 
-def sprite_url(name: str, content: bytes) -> str:
-    """An uploaded picture, shrunk and encoded afresh so that nothing but its pixels reaches the game."""
+def open_upload(name: str, content: bytes, side: int) -> Image.Image:
     if len(content) > MAX_UPLOAD_BYTES:
         raise ChangeError(say("{name} is too large; the limit is 8 MB.", name=name))
-    picture = open_picture(name, content)
+    picture = open_picture(name, content, side)
     if not picture.getbbox():
         raise ChangeError(
             say("{name} is wholly transparent. Of an animation, only the first frame is used.", name=name)
         )
-    encoded = io.BytesIO()
-    # Few colours mean drawn art, whose edges lossy coding would smear.
-    picture.save(encoded, "WEBP", quality=85, lossless=picture.getcolors() is not None)
-    return data_url("image/webp", encoded.getvalue())
+    return picture
+
+
+def sprite_url(name: str, content: bytes, *, key: str = "") -> str:
+    """An uploaded picture, shrunk and encoded afresh so that nothing but its pixels reaches the game."""
+    return webp_url(open_upload(name, content, BACKDROP_SIDE if is_backdrop(key) else MAX_SIDE))
+
+
+def for_cropping(name: str, content: bytes, *, without_background: bool = False) -> str:
+    """An upload with pixels to spare for zooming in, or else its figure alone."""
+    picture = (
+        cut_out(open_upload(name, content, MAX_SIDE))
+        if without_background
+        else open_upload(name, content, CROPPING_SIDE)
+    )
+    return webp_url(picture, quality=92)
+
+
+def attachments(addresses: Sequence[str]) -> Evidence:
+    """The pictures that came with a creator's words, each as a data: URL."""
+    if len(addresses) > MAX_ATTACHED:
+        raise ChangeError(say("Up to {limit} pictures can go with your words.", limit=MAX_ATTACHED))
+    pictures = []
+    for number, address in enumerate(addresses, 1):
+        name = f"#{number}"
+        try:
+            _, content = read_data_url(address)
+        except ValueError:
+            raise ChangeError(say("The data: URL of {name} is broken.", name=name)) from None
+        picture = open_upload(name, content, MAX_SIDE)
+        picture.info.clear()
+        picture.save(png := io.BytesIO(), "PNG")
+        pictures.append(png.getvalue())
+    return Evidence(pictures=pictures, attached=len(pictures))
 
 
 def svg_url(svg: str) -> str:

@@ -50,6 +50,7 @@ class Config(BaseSettings):
     openai_base_url: str = Field("", pattern=r"^https?://")
     openai_api_key: str = Field("", repr=False)
     ninegate_model: str = ""
+    ninegate_image_model: str = ""
     ninegate_models_file: FilePath | None = None
     ninegate_model_wait_seconds: float = Field(300, gt=0)
     ninegate_model_deadline_seconds: float = Field(1200, gt=0)

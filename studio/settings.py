@@ -20,6 +20,7 @@ SECRET_KEY = config.ninegate_secret_key or generated_key
 MODEL_BASE_URL = config.openai_base_url
 MODEL_API_KEY = config.openai_api_key
 MODEL_NAME = config.ninegate_model
+IMAGE_MODEL_NAME = config.ninegate_image_model
 MODELS_FILE = config.ninegate_models_file
 MODEL_WAIT_SECONDS = config.ninegate_model_wait_seconds
 MODEL_DEADLINE_SECONDS = config.ninegate_model_deadline_seconds

@@ -10,19 +10,21 @@ from generation.llm.errors import LimitReached
 from harness.messages import Message, say
 
 Role = Literal["design", "code", "fix", "rules", "review", "player_text", "player_vision", "classify"]
+# The image role is apart, since a chat model can never stand in for it.
+AnyRole = Role | Literal["image"]
 
 
 class Call(BaseModel):
     """One request to a gateway and what came of it. A retry is another call."""
 
     format: Literal[1] = 1
-    role: Role
+    role: AnyRole
     model: str
     prompt_id: str
     prompt_version: int
     key: str = Field(description="Equal for calls that put the same question to the same model.")
     request: list[dict[str, str]] = Field(description="The messages, with a short note in place of each picture.")
-    reply: str = ""
+    reply: str = Field("", description="From the image model: its picture, shrunk, as a data: URL.")
     status: Literal["ok", "cut", "failed"] = "failed"
     error: Message | None = None
     warnings: list[Message] = []

@@ -32,6 +32,8 @@ class Gateway:
         # What worked, by model, and the models whose replies need the raised limit.
         self.dialects: dict[str, Dialect] = {}
         self.needing_room: set[str] = set()
+        # By image model, the parameters that it refused, with their values.
+        self.refused_options: dict[str, set[tuple[str, str]]] = {}
         self._price_lists: dict[str, tuple[float, Any, Any]] = {}
         self._fetching = threading.Lock()
 
@@ -64,6 +66,7 @@ def load_gateway(
     base_url: str = "",
     api_key: str = "",
     model: str = "",
+    image_model: str = "",
     models_file: Path | None = None,
     environ: Mapping[str, str] = {},
     wait_seconds: float = Patience.wait_seconds,
@@ -73,8 +76,8 @@ def load_gateway(
 
     The OPENAI_ variables alone configure nothing, since many shells have them set for other programs.
     """
-    if not (model or models_file):
+    if not (model or image_model or models_file):
         return None
     file = read_models_file(models_file) if models_file else ModelsFile()
-    routes = Routes(file, base_url=base_url, api_key=api_key, model=model, environ=environ)
+    routes = Routes(file, base_url=base_url, api_key=api_key, model=model, environ=environ, image_model=image_model)
     return Gateway(routes, Patience(wait_seconds, deadline_seconds))

@@ -7,14 +7,15 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
-from functools import cache
-from typing import Any
+from functools import cache, partial
 
 from generation.llm.calls import Call, Limits, Role, Spend, total_spend
+from generation.llm.drawing import Commission, Drawing, blamed
 from generation.llm.errors import GatewayError, ImagesRefused, UnreadableReply
 from generation.llm.exchange import INTERRUPT_EVERY_SECONDS, Exchange, Question
 from generation.llm.gateway import Gateway
 from generation.llm.replies import Schema, read_json
+from generation.llm.routes import Model
 from generation.prompts import Prompt, render
 from harness.messages import say
 
@@ -30,6 +31,7 @@ REFUSALS = ("refused", "prompt_too_long")
 MAYBE_ABOUT_PICTURES = (*REFUSALS, "wrong_address", "server_error")
 
 OnText = Callable[[str], None]
+Interrupt = Callable[[], None]
 
 
 class Models:
@@ -68,7 +70,11 @@ class Models:
     @property
     def calls_left(self) -> int:
         """A call that will be answered from its record is still to come."""
-        return self.limits.calls - self.spent.calls + len(self._reusable)
+        return self.limits.calls - self.spent.calls + sum(call.role != "image" for call in self._reusable)
+
+    @property
+    def image_model(self) -> Model | None:
+        return self.gateway.routes.image_model(self.choice)
 
     def ask(self, role: Role, prompt: Prompt, *, on_text: OnText | None = None, as_json: bool = False) -> Call:
         """Get a whole reply. `on_text` is given all of the answer so far, and starts over after a retry."""
@@ -104,11 +110,20 @@ class Models:
         again = prompt.followed_by(reply, f"{note.fixed} {note.request}")
         return read_json(self.ask(role, again, on_text=on_text, as_json=True).reply, schema)
 
+    def draw(
+        self, commission: Commission, *, limits: Limits | None = None, interrupt: Interrupt = lambda: None
+    ) -> Call:
+        """Get one picture from an image model. `limits` replace the job's, and `interrupt` adds to its own."""
+        call = self._reuse(commission) or self._draw(commission, limits or self.limits, interrupt)
+        if call.error:
+            raise UnreadableReply(call.error)
+        return call
+
     def ping(self) -> Call:
         """Ask for one word, to see that the model can be reached."""
         return self.ask("classify", render("ping"))
 
-    def _reuse(self, question: Question) -> Call | None:
+    def _reuse(self, question: Question | Commission) -> Call | None:
         with self._lock:
             call = next((call for call in self._reusable if call.key == question.key), None)
             if call:
@@ -128,7 +143,9 @@ class Models:
         while True:
             body = dialect.body(model, prompt, max_tokens=max_tokens, as_json=question.as_json, pictures=pictures)
             try:
-                call = self._send_with_retries(question, body, deadline)
+                call = self._send_with_retries(
+                    partial(Exchange, self.gateway, question, body), deadline, self.limits, self._interrupt
+                )
             except GatewayError as error:
                 changes_left -= 1
                 if error.code not in MAYBE_ABOUT_PICTURES or changes_left < 0:
@@ -148,11 +165,41 @@ class Models:
                     self.gateway.dialects[model.name] = dialect
                 return call
 
-    def _send_with_retries(self, question: Question, body: dict[str, Any], deadline: Callable[[], float]) -> Call:
+    def _draw(self, commission: Commission, limits: Limits, also_interrupt: Interrupt) -> Call:
+        """After a refusal, ask again without the parameters that it blames. What then worked is kept."""
+
+        def interrupt() -> None:
+            self._interrupt()
+            also_interrupt()
+
+        gateway = self.gateway
+        deadline = cache(lambda: time.monotonic() + gateway.patience.wait_seconds)
+        refused = gateway.refused_options.setdefault(commission.model.name, set())
+        options = commission.options - refused
+        while True:
+            try:
+                call = self._send_with_retries(
+                    partial(Drawing, gateway, commission, options), deadline, limits, interrupt
+                )
+            except GatewayError as error:
+                if error.code != "refused" or not options:
+                    raise
+                options = options - blamed(options, error.said)
+            else:
+                refused |= commission.options - options
+                return call
+
+    def _send_with_retries(
+        self,
+        begin: Callable[[], Exchange | Drawing],
+        deadline: Callable[[], float],
+        limits: Limits,
+        interrupt: Interrupt,
+    ) -> Call:
         patience, retries = self.gateway.patience, 0
         while True:
             try:
-                return self._send(question, body, deadline)
+                return self._send(begin, deadline, limits, interrupt)
             except GatewayError as error:
                 limited = error.code == "rate_limited"
                 pauses = patience.rate_limit_pauses_seconds if limited else patience.retry_pauses_seconds
@@ -163,14 +210,20 @@ class Models:
                 if resume >= deadline():
                     raise
                 retries += 1
-                self._sleep_until(resume)
+                self._sleep_until(resume, interrupt)
 
-    def _send(self, question: Question, body: dict[str, Any], deadline: Callable[[], float]) -> Call:
-        with self._allowance(), self._turn():
-            self._interrupt()
-            exchange = Exchange(self.gateway, question, body)
+    def _send(
+        self,
+        begin: Callable[[], Exchange | Drawing],
+        deadline: Callable[[], float],
+        limits: Limits,
+        interrupt: Interrupt,
+    ) -> Call:
+        with self._allowance(limits), self._turn():
+            interrupt()
+            exchange = begin()
             try:
-                exchange.run(deadline(), self._interrupt)
+                exchange.run(deadline(), interrupt)
             except GatewayError as error:
                 self._keep(exchange.call(error.message))
                 raise
@@ -182,9 +235,9 @@ class Models:
             return self._keep(exchange.call())
 
     @contextmanager
-    def _allowance(self) -> Iterator[None]:
+    def _allowance(self, limits: Limits) -> Iterator[None]:
         with self._lock:
-            self.limits.check(self.calls, under_way=self._under_way, elapsed_seconds=time.monotonic() - self._started)
+            limits.check(self.calls, under_way=self._under_way, elapsed_seconds=time.monotonic() - self._started)
             self._under_way += 1
         try:
             yield
@@ -199,7 +252,7 @@ class Models:
         self._record(call)
         return call
 
-    def _sleep_until(self, moment: float) -> None:
+    def _sleep_until(self, moment: float, interrupt: Interrupt) -> None:
         while (left := moment - time.monotonic()) > 0:
-            self._interrupt()
+            interrupt()
             time.sleep(min(left, INTERRUPT_EVERY_SECONDS))

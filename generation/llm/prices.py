@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, ValidationError
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, ValidationError, model_validator
 
 MILLION = 1_000_000
 # new-api lists this ratio for a model that nobody has priced.
@@ -39,6 +39,11 @@ class Price(BaseModel):
     cache_write: NonNegativeFloat | None = None
     image_input: NonNegativeFloat | None = None
     per_call: NonNegativeFloat = 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_per_call_alone(cls, given: Any) -> Any:
+        return {"input": 0, "output": 0, **given} if isinstance(given, dict) and set(given) == {"per_call"} else given
 
     def dollars(self, usage: Usage) -> float:
         kinds = [

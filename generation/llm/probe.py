@@ -9,8 +9,10 @@ from typing import NamedTuple
 from PIL import Image
 
 from generation.llm.calls import Call
+from generation.llm.drawing import Commission
 from generation.llm.errors import ModelError
 from generation.llm.models import Models
+from generation.llm.routes import Model
 from generation.prompts import render
 from harness.messages import Message, say
 
@@ -32,6 +34,14 @@ def examine(models: Models) -> Iterator[Trait]:
         yield Trait(True, say("It thinks before it answers, which takes longer and is paid for as output."))
     else:
         yield Trait(True, say("It answered without thinking first."))
+    yield _price(call)
+
+
+def examine_image_model(models: Models, model: Model) -> Iterator[Trait]:
+    """Whether it draws and has a price, for the cost of one picture. Raises ModelError if it does not draw."""
+    subject = {"what": "red apple", "shape": "sprite", "look": "", "theme": "fruit", "faces_right": False, "notes": ""}
+    call = models.draw(Commission(model, render("draw", subject=subject), "sprite"))
+    yield Trait(True, say("It drew a picture in {seconds} s.", seconds=round(call.duration_ms / 1000, 1)))
     yield _price(call)
 
 

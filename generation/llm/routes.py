@@ -12,7 +12,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, JsonValue, PositiveInt, ValidationError, field_validator
 from rapidfuzz import process, utils
 
-from generation.llm.calls import Role
+from generation.llm.calls import AnyRole, Role
 from generation.llm.errors import ModelSetupError
 from generation.llm.prices import Price
 from generation.llm.replies import list_errors
@@ -20,7 +20,7 @@ from harness.messages import say
 
 log = logging.getLogger(__name__)
 
-Stage = dict[Role | Literal["default"], str]
+Stage = dict[AnyRole | Literal["default"], str]
 ALIKE_PERCENT = 75
 
 
@@ -74,7 +74,16 @@ class Model:
 class Routes:
     """A job's `choice` is a stage, a model for every role, or empty for the default."""
 
-    def __init__(self, file: ModelsFile, *, base_url: str, api_key: str, model: str, environ: Mapping[str, str]):
+    def __init__(
+        self,
+        file: ModelsFile,
+        *,
+        base_url: str,
+        api_key: str,
+        model: str,
+        environ: Mapping[str, str],
+        image_model: str = "",
+    ):
         self._file = file
         self._base_url, self._api_key, self._environ = base_url, api_key, environ
         self.default = file.default or next(iter(file.stages), model)
@@ -85,9 +94,13 @@ class Routes:
             raise ModelSetupError(say("The models file has no stage {name}, its default.", name=file.default))
         if not self._fallback:
             raise ModelSetupError(say("The stage {name} needs a `default` model.", name=self.default))
-        staged = [name for stage in file.stages.values() for name in stage.values()]
-        names = [self._fallback, *staged, *file.models, file.second_reviewer, model]
-        _check_spelling(file, in_use=[self._fallback, *staged, file.second_reviewer, model])
+        self._image_fallback = file.stages.get(self.default, {}).get("image", image_model)
+        drawing = [image_model, *(stage.get("image", "") for stage in file.stages.values())]
+        staged = [name for stage in file.stages.values() for role, name in stage.items() if role != "image"]
+        spare = [name for name in file.models if name not in drawing]
+        names = [self._fallback, *staged, *spare, file.second_reviewer, model]
+        _check_spelling(file, in_use=[self._fallback, *staged, *drawing, file.second_reviewer, model])
+        self.image_models = {name: self._model(name) for name in drawing if name}
         self.models = {name: self._model(name) for name in names if name}
         self.choices = list(dict.fromkeys([*file.stages, *self.models]))
 
@@ -105,6 +118,10 @@ class Routes:
         if (stage := self._file.stages.get(name)) is not None:
             name = stage.get(role) or stage.get("default") or self._fallback
         return self.models.get(name) or self._model(name)
+
+    def image_model(self, choice: str = "") -> Model | None:
+        """Only a model that was named for the role. A stage switches drawing off with an empty name."""
+        return self.image_models.get(self._file.stages.get(choice, {}).get("image", self._image_fallback))
 
     def second_reviewer(self, choice: str = "") -> str | None:
         """A model other than the reviewer, to check its work: the one the file names, else the stage's designer."""

@@ -94,7 +94,7 @@ class Reading:
         # Gemini bills its thinking, but counts it in the total only.
         unlisted = max(0, int(usage.get("total_tokens") or 0) - prompt - completion) if prompt else 0
         self.thinking_billed |= bool(unlisted or (usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
-        dollars = _reported_dollars(usage)
+        dollars = reported_dollars(usage)
         self.usage = Usage(
             prompt=prompt,
             completion=completion + unlisted,
@@ -105,7 +105,7 @@ class Reading:
         )
 
 
-def _reported_dollars(usage: dict[str, Any]) -> float | None:
+def reported_dollars(usage: dict[str, Any]) -> float | None:
     """OpenRouter's `cost`. With a key of the user's own it is only a fee, and the provider bills the rest."""
     cost = usage.get("cost")
     if not isinstance(cost, int | float) or not 0 <= cost < math.inf:

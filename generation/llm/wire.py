@@ -3,9 +3,10 @@
 import ipaddress
 import queue
 import socket
+import time
 from collections.abc import Generator
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, Literal
+from urllib.parse import urljoin, urlsplit
 from urllib.request import getproxies
 
 import httpx2
@@ -16,22 +17,29 @@ from anyio.from_thread import start_blocking_portal
 from generation.llm.errors import GatewayError
 from generation.llm.faults import fault, wrong_address
 from generation.llm.routes import Model
-from harness.messages import say
+from harness.messages import ExplainedError, say
+from harness.origins import origin_of
 
 CONNECT_SECONDS = 15
 PRICE_LIST_SECONDS = 5
 TICK_SECONDS = 0.2
 MOST_LISTED = 2000
+PICTURE_SECONDS = 30
+
+Api = Literal["chat", "images"]
 
 
 def is_private(url: str) -> bool:
     """Whether the host is this machine or on its network, where the system's proxy would not find it."""
-    host = urlsplit(url).hostname or ""
+    addresses = _addresses(url)
+    return bool(addresses) and all(map(is_private_address, addresses))
+
+
+def _addresses(url: str) -> list[ipaddress.IPv4Address | ipaddress.IPv6Address]:
     try:
-        addresses = [ipaddress.ip_address(found[4][0]) for found in socket.getaddrinfo(host, None)]
+        return [ipaddress.ip_address(found[4][0]) for found in socket.getaddrinfo(urlsplit(url).hostname or "", None)]
     except (OSError, ValueError):
-        return False
-    return all(map(is_private_address, addresses))
+        return []
 
 
 def is_private_address(address: ipaddress.IPv4Address | ipaddress.IPv6Address) -> bool:
@@ -45,14 +53,14 @@ def _client_options(url: str) -> dict[str, Any]:
     return {"trust_env": not direct, "verify": httpx2.create_ssl_context(), "follow_redirects": False}
 
 
-def receive(model: Model, body: dict[str, Any], headers: dict[str, str]) -> Generator[bytes]:
-    """Post a chat request and yield its response's bytes, or empty bytes on every tick of silence.
+def receive(model: Model, body: dict[str, Any], headers: dict[str, str], api: Api = "chat") -> Generator[bytes]:
+    """Post a request and yield its response's bytes, or empty bytes on every tick of silence.
 
     The socket is read on another thread, so that the caller can keep deadlines and hang up at any moment.
     """
     arrived: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
     with start_blocking_portal() as portal:
-        request = portal.start_task_soon(_post, model, body, headers, arrived)
+        request = portal.start_task_soon(_post, model, api, body, headers, arrived)
         request.add_done_callback(lambda _: arrived.put(None))
         try:
             while True:
@@ -68,7 +76,7 @@ def receive(model: Model, body: dict[str, Any], headers: dict[str, str]) -> Gene
 
 
 async def _post(
-    model: Model, body: dict[str, Any], headers: dict[str, str], arrived: queue.SimpleQueue[bytes | None]
+    model: Model, api: Api, body: dict[str, Any], headers: dict[str, str], arrived: queue.SimpleQueue[bytes | None]
 ) -> None:
     try:
         http_client = openai.DefaultAsyncHttpxClient(**_client_options(model.base_url))
@@ -85,7 +93,9 @@ async def _post(
         timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
     )
     extra_headers: dict[str, Any] = headers if model.api_key else {**headers, "Authorization": openai.omit}
-    create = client.chat.completions.with_streaming_response.create
+    create: Any = client.chat.completions.with_streaming_response.create
+    if api == "images":
+        create = client.images.with_streaming_response.generate
     # The SDK's exceptions hold the request and the gateway's words, so they are kept out of tracebacks.
     try:
         async with client, create(**body, extra_body=model.extra_body, extra_headers=extra_headers) as response:
@@ -124,6 +134,38 @@ def list_models(endpoint: Model) -> list[str]:
         return sorted({endpoint.hide_key(row["id"])[:200] for row in response.json()["data"][:MOST_LISTED]})
     except (ValueError, LookupError, TypeError):
         raise wrong_address(endpoint) from None
+
+
+def fetch_picture(model: Model, address: str, most_bytes: int) -> bytes:
+    """What an image model's reply points to, asked for without a key. Raises ExplainedError.
+
+    Besides the endpoint's own origin, only HTTPS on the public internet will do. If a name resolves to this network
+    after the check, the certificate does not fit, and no request is sent.
+    """
+    url = urljoin(f"{model.base_url}/", address)
+    origin = origin_of(url) or ""
+    if origin != origin_of(model.base_url):
+        addresses = _addresses(origin) if origin.startswith("https://") else []
+        if not addresses or any(map(is_private_address, addresses)):
+            message = say(
+                "its picture is at {origin}, which is neither the gateway nor a public HTTPS server.",
+                origin=model.hide_key(origin)[:200] or "?",
+            )
+            raise ExplainedError(message)
+    content, deadline = bytearray(), time.monotonic() + PICTURE_SECONDS
+    try:
+        with (
+            httpx2.Client(**_client_options(url), timeout=CONNECT_SECONDS) as client,
+            # Undecoded, so that a small body cannot unpack into a huge one.
+            client.stream("GET", url, headers={"Accept-Encoding": "identity"}) as response,
+        ):
+            for chunk in response.raise_for_status().iter_raw():
+                content += chunk
+                if len(content) > most_bytes or time.monotonic() > deadline:
+                    raise httpx2.ReadError("too large or too slow")
+    except (httpx2.HTTPError, ImportError):
+        raise ExplainedError(say("its picture could not be fetched from {origin}.", origin=origin)) from None
+    return bytes(content)
 
 
 def fetch_public_json(url: str) -> Any:

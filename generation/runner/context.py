@@ -1,9 +1,11 @@
 """What a run is given from outside."""
 
+import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
+from generation.art.easel import Easel
 from generation.design import Design
 from generation.llm import Models, Role
 from generation.prompts import Prompt
@@ -28,6 +30,9 @@ class Context:
     claim_design: Callable[[Design], str | None] = lambda design: None
     # Entered once a game is built and left after its verdict, so that some runs can be made to give way to others.
     play_turn: Callable[[], AbstractContextManager[object]] = nullcontext
+    # Until the job's deadline, if it has one.
+    seconds_left: Callable[[], float] = lambda: math.inf
+    easel: Easel | None = None
 
     def need_models(self) -> Models:
         if self.models is None:

@@ -18,6 +18,7 @@ from modify.change import Change, ChangeError, Edit, Evidence, PlannedCategory
 from modify.pictures import svg_url
 from modify.plans.checks import check_words, is_no_op
 from modify.plans.patch import Patch, Payload, Sparse, Target
+from modify.plans.pictures import Artist, fill_in_pictures
 from modify.plans.plan import Plan, Risk, make_plan
 from modify.proving.rules import rule_sentences
 from modify.values.constants import read_assets
@@ -66,14 +67,33 @@ def plan_change(
     asks: Sequence[Ask] = (),
     evidence: Evidence | None = None,
     asset_origins: Sequence[str] = (),
+    artist: Artist | None = None,
 ) -> Plan:
     """Turn words into a plan. Empty or over-long words raise ChangeError; any other trouble gives a question."""
     check_words(words)
     if models is None:
         return Plan.question(NO_MODEL)
     evidence = evidence or Evidence()
+    if evidence == Evidence() and earlier and earlier[-1].plan.change.category == "unclear":
+        # The answer to a question is about the pictures that came with it.
+        evidence = earlier[-1].plan.change.evidence
+    plan = ask_planner(words, files, models, earlier, asks, evidence, asset_origins, artist)
+    plan.change.evidence = evidence
+    return plan
+
+
+def ask_planner(
+    words: str,
+    files: Files,
+    models: Models,
+    earlier: Sequence[EarlierTurn],
+    asks: Sequence[Ask],
+    evidence: Evidence,
+    asset_origins: Sequence[str],
+    artist: Artist | None,
+) -> Plan:
     try:
-        prompt = plan_prompt(words, files, earlier, asks, evidence, asset_origins)
+        prompt = plan_prompt(words, files, earlier, asks, evidence, asset_origins, can_draw=artist is not None)
         proposal = models.ask_json("classify", prompt, PlanReply)
     except ModelError as error:
         return Plan.question(say("No plan could be made. {reason}", reason=error.message))
@@ -87,7 +107,10 @@ def plan_change(
     try:
         change = proposed_change(proposal, whole_request(words.strip(), earlier), files)
         change.evidence = evidence
-        return make_plan(files, change, asset_origins, claimed=proposal.risk_level, rationale=proposal.rationale)
+        undrawn = fill_in_pictures(change, files, artist)
+        plan = make_plan(files, change, asset_origins, claimed=proposal.risk_level, rationale=proposal.rationale)
+        plan.clarify = plan.clarify or undrawn
+        return plan
     except ChangeError as error:
         return Plan.question(say("{reason} What should change instead?", reason=error.message))
 
@@ -161,6 +184,7 @@ def plan_prompt(
     asks: Sequence[Ask],
     evidence: Evidence,
     asset_origins: Sequence[str],
+    can_draw: bool = False,
 ) -> Prompt:
     """It holds the whole source. A model that cannot take so much refuses, and the creator is told."""
     prompt = render(
@@ -170,6 +194,8 @@ def plan_prompt(
         rules=rule_sentences(files),
         asks=asks,
         evidence=evidence.text,
+        attached=evidence.attached,
+        can_draw=can_draw,
         pictures=[id for id in read_assets(files) if id != "BASE_URL" and not is_sound(id)],
         asset_origins=list(asset_origins),
         earlier=[recall(turn) for turn in earlier[-MAX_EARLIER_TURNS:]],

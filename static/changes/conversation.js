@@ -28,6 +28,7 @@ async function send(form, button) {
   const accepted = await post(form, button?.getAttribute("formaction") ?? form.action, data);
   for (const picker of form.querySelectorAll('[type="file"]')) picker.value = "";
   if (accepted) {
+    form.dispatchEvent(new Event("sent"));
     if (form === ask && words.value.startsWith(sent)) setWords(words.value.slice(sent.length).trimStart());
     if (form.matches("[data-clears]")) form.reset();
     if (form.dataset.givesBack) giveBack(form.dataset.givesBack);

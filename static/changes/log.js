@@ -55,7 +55,7 @@ function isBehind() {
 }
 
 function goToCurrentVersion() {
-  if (composing || performance.now() - lastTyped < QUIET_MS || document.querySelector('form[aria-busy="true"], dialog[open]')) {
+  if (composing || performance.now() - lastTyped < QUIET_MS || document.querySelector('form[aria-busy="true"], dialog[open], .attached')) {
     setTimeout(goToCurrentVersion, 200);
     return;
   }

@@ -42,7 +42,9 @@ def start_idea(batch: Batch, number: int, *, second_try: bool) -> None:
     else:
         themes = list(designs_taken(batch).order_by("-number").values_list("theme", flat=True)[:THEMES_SHOWN])
         limits = {"banned": themes, "max_starter_plays": batch.plays_per_idea, "unattended": True}
-        request = Request.model_validate({"idea": item.idea, "route": batch.route, **limits})
+        # A trial compares chat models, and its games are never published.
+        draw = batch.purpose != Batch.Purpose.TRIAL
+        request = Request.model_validate({"idea": item.idea, "route": batch.route, "draw": draw, **limits})
         task = request.model_dump(mode="json")
         item.job = submit(
             owner=batch.owner, kind=batch.idea_kind, input=task, words=item.idea, charged=False, terms=terms

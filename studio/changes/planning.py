@@ -13,10 +13,12 @@ from django.utils import timezone
 from harness.messages import say
 from modify.change import Change, Edit, Evidence
 from modify.plans.checks import check_words
+from modify.plans.pictures import plan_redraw
 from modify.plans.plan import Plan, make_plan
 from modify.plans.planner import MAX_EARLIER_TURNS, EarlierTurn, TurnResult, plan_change
 from modify.values.constants import with_shown_names
 from studio.accounts.models import User
+from studio.changes.drawing import artist_for
 from studio.changes.models import Turn, current_version
 from studio.games.models import Version
 from studio.games.services import lineage
@@ -39,10 +41,14 @@ def propose(
     base: Version,
     words: str,
     evidence: Evidence | None = None,
+    redraw: str = "",
     branches: bool = False,
     wait: bool = True,
 ) -> Turn:
-    """Plan from words. Without `wait`, the turn comes back while a thread is still planning it."""
+    """Plan from words. Without `wait`, the turn comes back while a thread is still planning it.
+
+    With `redraw`, the key of a picture, the words describe what the image model is to draw in its place.
+    """
     check_owner(creator, base)
     check_words(words)
     check_studio_open(Controls.load())
@@ -51,9 +57,9 @@ def propose(
         Turn(creator=creator, base=base, words=words.strip(), branches=branches, without_model=not has_model())
     )
     if wait:
-        ask_for_plan(turn, evidence)
+        ask_for_plan(turn, evidence, redraw)
         return Turn.objects.get(pk=turn.pk)
-    transaction.on_commit(threading.Thread(target=plan_in_thread, args=[turn, evidence], daemon=True).start)
+    transaction.on_commit(threading.Thread(target=plan_in_thread, args=[turn, evidence, redraw], daemon=True).start)
     return turn
 
 
@@ -113,16 +119,16 @@ def open_turn(turn: Turn) -> Turn:
     return turn
 
 
-def plan_in_thread(turn: Turn, evidence: Evidence | None) -> None:
+def plan_in_thread(turn: Turn, evidence: Evidence | None, redraw: str) -> None:
     try:
-        ask_for_plan(turn, evidence)
+        ask_for_plan(turn, evidence, redraw)
     except Exception:
         logger.exception("%s could not be planned", turn)
     finally:
         connection.close()
 
 
-def ask_for_plan(turn: Turn, evidence: Evidence | None) -> None:
+def ask_for_plan(turn: Turn, evidence: Evidence | None, redraw: str) -> None:
     """Give the turn its plan. If it is cancelled meanwhile, the call to the model is broken off."""
     waiting, files = Turn.objects.filter(pk=turn.pk, status=Turn.Status.PLANNING), turn.base.files
 
@@ -133,15 +139,20 @@ def ask_for_plan(turn: Turn, evidence: Evidence | None) -> None:
     try:
         with suppress(PlanningCancelled):
             models = models_for(turn.creator, game=turn.game, interrupt=stop_if_cancelled)
-            plan = plan_change(
-                turn.words,
-                files,
-                models=models,
-                earlier=earlier_turns(turn),
-                asks=turn.base.asks,
-                evidence=evidence,
-                asset_origins=settings.ASSET_ORIGINS,
-            )
+            artist = artist_for(turn.creator, turn.base, models)
+            if redraw:
+                plan = plan_redraw(redraw, turn.words, files, artist)
+            else:
+                plan = plan_change(
+                    turn.words,
+                    files,
+                    models=models,
+                    earlier=earlier_turns(turn),
+                    asks=turn.base.asks,
+                    evidence=evidence,
+                    asset_origins=settings.ASSET_ORIGINS,
+                    artist=artist,
+                )
             plan.clarify = plan.clarify and with_shown_names(plan.clarify, files)
             waiting.update(**stored(plan))
     finally:

@@ -1,13 +1,15 @@
 from django.urls import path
 
-from studio.changes import history_views, sound_views, views
+from studio.changes import history_views, picture_views, sound_views, views
 from studio.changes.editors.views import paste
 
 app_name = "changes"
 urlpatterns = [
     path("versions/<int:version_id>/conversation/", views.conversation, name="conversation"),
     path("versions/<int:version_id>/plan/", views.plan, name="plan"),
-    path("versions/<int:version_id>/picture/", views.plan_picture, name="picture"),
+    path("versions/<int:version_id>/picture/", picture_views.plan_pictures, name="picture"),
+    path("versions/<int:version_id>/picture/open/", picture_views.open_picture, name="open_picture"),
+    path("versions/<int:version_id>/picture/redraw/", picture_views.redraw, name="redraw"),
     path("versions/<int:version_id>/rules/", views.plan_rules, name="rules"),
     path("versions/<int:version_id>/tune/", views.tune, name="tune"),
     path("versions/<int:version_id>/paste/", paste, name="paste"),

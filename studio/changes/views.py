@@ -14,10 +14,10 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.html import format_html
 from django.views.decorators.http import require_GET, require_POST
 
-from harness.messages import ExplainedError, say
+from harness.messages import ExplainedError
 from harness.project.files import Files
-from modify.change import ChangeError, Edit
-from modify.pictures import MAX_UPLOAD_BYTES, sprite_url
+from modify.change import ChangeError
+from modify.pictures import attachments
 from modify.plans.checks import check_edits, check_words, is_no_op
 from modify.values.constants import with_shown_names
 from modify.values.edits import apply_edits
@@ -84,19 +84,10 @@ def conversation(request: CreatorRequest, version_id: int) -> HttpResponse:
 @require_POST
 def plan(request: CreatorRequest, version_id: int) -> HttpResponse:
     base, words = own_version(request, version_id), request.POST.get("words", "").replace("\r\n", "\n")
-    planning.propose(creator=request.user, base=base, words=words, branches=branches(request, base), wait=False)
-    return done()
-
-
-@explaining
-@require_POST
-def plan_picture(request: CreatorRequest, version_id: int) -> HttpResponse:
-    base, upload = own_version(request, version_id), request.FILES.get("picture")
-    if upload is None:
-        raise ChangeError(say("Choose a picture to upload."))
-    address = sprite_url(upload.name or "", upload.read(MAX_UPLOAD_BYTES + 1))
-    edit = Edit(kind="asset", id=request.POST.get("key", ""), value=address)
-    planning.propose_edits(creator=request.user, base=base, edits=[edit], branches=branches(request, base))
+    evidence = attachments(request.POST.getlist("attached"))
+    planning.propose(
+        creator=request.user, base=base, words=words, evidence=evidence, branches=branches(request, base), wait=False
+    )
     return done()
 
 

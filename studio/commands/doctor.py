@@ -146,6 +146,8 @@ def run(arguments: Namespace) -> int:
         configured = gateway()
     if configured:
         results += [report(f"model {name}", partial(try_model, configured, name)) for name in configured.routes.models]
+        for name in configured.routes.image_models:
+            print(f"skip  image model {name}: a picture costs money. Test it under Admin > Models.")
     else:
         print("none  model: games are made from starters. Admin > Models, or NINEGATE_MODEL, connects one.")
     return 0 if all(results) else 1

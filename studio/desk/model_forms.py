@@ -24,6 +24,7 @@ ROLES = {
     "player_text": _("Reading the play log"),
     "player_vision": _("Looking at screenshots"),
     "classify": _("Planning a change"),
+    "image": _("Drawing pictures"),
     "second_reviewer": _("Checking the reviewer in a batch"),
 }
 
@@ -68,7 +69,7 @@ class OfferedModelForm(forms.ModelForm):
 
     class Meta:
         model = OfferedModel
-        fields = ["input_price", "output_price", "cached_price", "max_tokens", "extra_body"]
+        fields = ["input_price", "output_price", "cached_price", "call_price", "max_tokens", "extra_body"]
         field_classes = {"extra_body": OptionalJSONField}
         widgets = {"extra_body": forms.Textarea({"rows": 2, "placeholder": '{"thinking": {"type": "disabled"}}'})}
 
@@ -97,6 +98,15 @@ class RolesForm(forms.Form):
         for role in ("default", *get_args(Role), "second_reviewer"):
             choices = names if role == "default" else [("", gettext("Default")), *names]
             self.fields[role] = forms.ChoiceField(label=ROLES[role], choices=choices, required=role == "default")
+        self.fields["image"] = forms.ChoiceField(
+            label=ROLES["image"], choices=[("", gettext("No image model")), *names], required=False
+        )
+
+    def clean_image(self) -> str:
+        name = str(self.cleaned_data["image"])
+        if name and any(chosen == name for role, chosen in self.cleaned_data.items() if role != "image"):
+            raise forms.ValidationError(gettext("An image model cannot chat, so it can have no other role."))
+        return name
 
 
 class TrialForm(forms.Form):

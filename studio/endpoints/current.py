@@ -22,6 +22,7 @@ def environment_gateway() -> Gateway | None:
         base_url=settings.MODEL_BASE_URL,
         api_key=settings.MODEL_API_KEY,
         model=settings.MODEL_NAME,
+        image_model=settings.IMAGE_MODEL_NAME,
         models_file=settings.MODELS_FILE,
         environ=os.environ,
         wait_seconds=settings.MODEL_WAIT_SECONDS,

@@ -55,6 +55,7 @@ class OfferedModel(models.Model):
     input_price = models.FloatField(_("Input"), null=True, blank=True, validators=PRICE)
     output_price = models.FloatField(_("Output"), null=True, blank=True, validators=PRICE)
     cached_price = models.FloatField(_("Cached input"), null=True, blank=True, validators=PRICE)
+    call_price = models.FloatField(_("Each picture or call"), null=True, blank=True, validators=PRICE)
     max_tokens = models.IntegerField(
         _("Tokens a reply"), null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(10**7)]
     )
@@ -70,7 +71,14 @@ class OfferedModel(models.Model):
         """As the models file would have it, without its address and key."""
         price = None
         if self.input_price is not None and self.output_price is not None:
-            price = Price(input=self.input_price, output=self.output_price, cached_input=self.cached_price)
+            price = Price(
+                input=self.input_price,
+                output=self.output_price,
+                cached_input=self.cached_price,
+                per_call=self.call_price or 0,
+            )
+        elif self.call_price is not None:
+            price = Price(input=0, output=0, per_call=self.call_price)
         return ModelEntry(price=price, max_tokens=self.max_tokens, extra_body=self.extra_body or {})
 
     @property

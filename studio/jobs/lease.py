@@ -1,6 +1,7 @@
 """One worker's hold on one job: the store, the models and the progress callback that a graph is given."""
 
 import base64
+import math
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -46,8 +47,13 @@ class Lease:
         self._text = ""
 
     def context(self, **overrides: Any) -> Context:
-        usual = Context(self.models(), shared_judge(), self, self.progress, play_turn=self.play_turn)
+        usual = Context(
+            self.models(), shared_judge(), self, self.progress, play_turn=self.play_turn, seconds_left=self.seconds_left
+        )
         return replace(usual, **overrides)
+
+    def seconds_left(self) -> float:
+        return (self.job.deadline - timezone.now()).total_seconds() if self.job.deadline else math.inf
 
     @contextmanager
     def play_turn(self) -> Iterator[None]:
@@ -64,11 +70,20 @@ class Lease:
             calls=job.max_calls,
             dollars=job.max_dollars,
             earlier=[row.call for row in rows],
-            reusable=[row.call for row in rows if row.step_number == self._step_number],
+            reusable=[row.call for row in rows if row.step_number == self._step_number] + self._pictures(),
             record=self._record,
             interrupt=self.check,
             turn=partial(table().around_call, self),
         )
+
+    def _pictures(self) -> list[Call]:
+        """Those of this job and of the tries before it. They are drawn beside the steps, so they belong to none."""
+        job: Job | None = self.job
+        found = []
+        while job:
+            found += [row.call for row in job.calls.filter(role="image", status="ok")]
+            job = job.rerun_of if job.placement != Job.Placement.ASIDE else None
+        return [call for call in found if call.reply]
 
     def check(self) -> None:
         """Raise Superseded if there is no point in going on. It asks no database, so call it often."""

@@ -56,7 +56,7 @@ class Request:
 class Raw:
     """A whole response, exactly as given."""
 
-    body: str
+    body: str | bytes
     status: int = 200
     content_type: str = "application/json"
     headers: dict = field(default_factory=dict)
@@ -182,7 +182,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_stream(response)
 
     def send_raw(self, raw):
-        body = raw.body.encode()
+        body = raw.body.encode() if isinstance(raw.body, str) else raw.body
         self.send_head(raw.status, {"Content-Type": raw.content_type, "Content-Length": len(body), **raw.headers})
         self.wfile.write(body)
 

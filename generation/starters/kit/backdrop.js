@@ -1,9 +1,10 @@
 // What is behind the game: the look's own pattern or, if core.js has a SKY_COLOR, a landscape in that look.
+// A picture with the key "backdrop" takes the place of either, but for the ground that figures stand on.
 import * as core from "./core.js";
 import { drawLayers, mix, REPEAT } from "./layers.js";
-import { look } from "./look.js";
+import { COLORS, look } from "./look.js";
 import { scatter, wrap } from "./maths.js";
-import { ACROSS, DOWN, STAGE_HEIGHT, UNIT } from "./settings.js";
+import { ACROSS, DOWN, STAGE_HEIGHT, STAGE_WIDTH, UNIT } from "./settings.js";
 import { inUnits, sprite } from "./shapes.js";
 import { skyline, SKYLINE_REPEAT } from "./skyline.js";
 
@@ -18,6 +19,18 @@ function landscape(g, base) {
   const colors = { sky: SKY_COLOR, horizon: HORIZON_COLOR, glow: GLOW_COLOR, far: FAR_COLOR, near: NEAR_COLOR, soil: GROUND_COLOR };
   const land = (nearness, block) => skyline(SKYLINE, base + 4, Math.round(base * (nearness ? 0.22 : 0.39)), 4 + nearness, block);
   return look.outdoors(g, { ...colors, base, land, sun: { x: ACROSS - 104, y: 176 } });
+}
+
+/** It covers the stage, under a veil that keeps text readable and lets the look and the sky's colour show. */
+function drawPicture(g, picture, scroll) {
+  const scale = Math.max(STAGE_WIDTH / picture.width, STAGE_HEIGHT / picture.height);
+  const [width, height] = [picture.width * scale, picture.height * scale];
+  g.drawImage(picture, (STAGE_WIDTH - width) / 2, (STAGE_HEIGHT - height) / 2, width, height);
+  g.globalAlpha = SKY_COLOR ? 0.25 : 0.55;
+  g.fillStyle = SKY_COLOR || COLORS.back;
+  g.fillRect(0, 0, STAGE_WIDTH, STAGE_HEIGHT);
+  g.globalAlpha = 1;
+  if (SKY_COLOR) inUnits(g, () => drawLayers(g, (landscapeLayers ??= landscape(g, GROUND_Y / UNIT)).ground, wrap(scroll, REPEAT)));
 }
 
 function drawLandscape(g, ctx, scroll) {
@@ -53,7 +66,9 @@ export function drawPattern(g) {
 
 /** `scroll` is how far the camera has moved to the right. */
 export function drawBackdrop(g, ctx, scroll = 0) {
-  if (!SKY_COLOR) return drawPattern(g);
+  const picture = ctx.getImage("backdrop");
   g.lineCap = g.lineJoin = "round";
+  if (picture) return drawPicture(g, picture, scroll / UNIT);
+  if (!SKY_COLOR) return drawPattern(g);
   inUnits(g, () => drawLandscape(g, ctx, scroll / UNIT));
 }

@@ -11,7 +11,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from generation.llm import ModelError
-from generation.llm.probe import Trait, examine
+from generation.llm.probe import Trait, examine, examine_image_model
 from harness.messages import ExplainedError, Message, say
 from studio.audit.log import record
 from studio.batches.trials import IDEAS, latest_trials, start_trial
@@ -40,7 +40,7 @@ def page(request: CreatorRequest, *, status: int = 200, edited: Any = None, **sh
         "in_environment": in_environment,
         "models": [
             {"model": model, "form": None if in_environment else forms.get(name), "facts": facts.get(name)}
-            for name, model in (configured.routes.models if configured else {}).items()
+            for name, model in (configured.routes.models | configured.routes.image_models if configured else {}).items()
         ],
         "endpoints": Endpoint.objects.all(),
         "connect": ConnectForm(),
@@ -140,7 +140,11 @@ def roles(request: CreatorRequest) -> HttpResponse:
 def test(request: CreatorRequest) -> HttpResponse:
     name = request.POST.get("model", "")
     try:
-        traits = list(examine(models_to_test(request.user, name)))
+        configured = gateway()
+        if configured and name in configured.routes.image_models:
+            traits = list(examine_image_model(models_to_test(request.user, ""), configured.routes.image_models[name]))
+        else:
+            traits = list(examine(models_to_test(request.user, name)))
     except (ModelError, Refused) as error:
         traits = [Trait(False, say("It did not answer. {cause}", cause=error.message))]
     return page(request, tested=name, traits=traits)

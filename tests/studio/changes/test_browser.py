@@ -138,7 +138,9 @@ def test_with_no_model_values_are_tuned_previewed_compared_and_undone(game_page,
     upload = page.get_by_label("Replace the picture gem")
     upload.set_input_files({"name": "notes.png", "mimeType": "image/png", "buffer": b"not a picture"})
     expect(page.get_by_text("notes.png is not a whole PNG")).to_be_visible()
+    page.keyboard.press("Escape")
     upload.set_input_files({"name": "gem.png", "mimeType": "image/png", "buffer": picture_file((900, 900))})
+    page.get_by_role("button", name="Use the pictures").click()
     page.get_by_role("button", name="Confirm").click()
     branch = verified(page, 3)
     assert branch.base_version == base and "data:image/webp" in branch.files["assets.js"]

@@ -119,6 +119,7 @@ def test_typed_words_and_values_outlive_whatever_happens(studio_model, page, cre
     page.get_by_role("tab", name="Tune").click()
     upload = {"name": "gem.png", "mimeType": "image/png", "buffer": picture_file()}
     page.get_by_label("Replace the picture gem").set_input_files(upload)
+    page.get_by_role("button", name="Use the pictures").click()
     page.get_by_role("button", name="Confirm").click()
     expect(page.locator("[data-version]")).to_have_text("v2")
     expect(points).to_have_value("0")

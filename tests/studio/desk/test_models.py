@@ -17,6 +17,7 @@ from studio.endpoints.current import gateway
 from studio.endpoints.models import Endpoint, OfferedModel
 from studio.jobs.models import ModelCall
 from tests.support.browser import PHONE, assert_accessible, sign_in
+from tests.support.drawings import artist
 from tests.support.model import API_KEY, DONE, ScriptedModel, Stream, delta, refusal
 
 LIST = {"/v1/models": {"data": [{"id": "small"}, {"id": "<b>large</b>"}]}}
@@ -191,3 +192,22 @@ def test_a_model_set_up_in_the_browser_is_used_at_once_by_another_process(page, 
     page.goto(reverse("desk:models"))
     expect(page.get_by_role("cell", name="small")).to_be_visible()
     assert_accessible(page)
+
+
+def test_an_image_model_has_that_role_alone_and_is_tested_by_drawing(post, endpoint, small):
+    endpoint.script["image"] = artist
+    page = post("add_model", small.endpoint_id, name="painter")
+    seen = seen_for(page, "model_roles")
+    assert gateway().routes.image_model() is None
+    assert "cannot chat" in post("model_roles", seen=seen, default="small", image="small").text
+
+    post("model_roles", seen=seen, default="small", image="painter")
+    OfferedModel.objects.filter(name="painter").update(call_price=0.04)
+    page = post("test_model", model="painter")
+
+    assert "It drew a picture" in page.text and "$0.040000" in page.text
+    assert (endpoint.requests[0].headers["authorization"], gateway().routes.choices) == (
+        f"Bearer {API_KEY}",
+        ["default", "small"],
+    )
+    assert '<img src="data:image/webp' in page.client.get(reverse("desk:call", args=[ModelCall.objects.get().pk])).text
