@@ -98,5 +98,5 @@ def test_the_longest_idea_reaches_every_role_whole(create):
 
     assert run.outcome.succeeded and len({request.role for request in run.model.requests}) == 6
     assert all(quoted(WORD_LIST) in request.text for request in run.model.requests)
-    wish, words = (ask.says for ask in run.creation.report.asks)
-    assert wish == "A balloon game with these words:" and "word1000" in words
+    *wishes, words = (ask.says for ask in run.creation.report.asks)
+    assert wishes == ["A balloon game", "with these words:"] and "word1000" in words
