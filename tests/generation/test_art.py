@@ -17,7 +17,7 @@ from harness.messages import HarnessError, say
 from harness.verdict import SHOTS
 from tests.support.drawings import artist, figure, opened, picture_reply, scenery
 from tests.support.model import ScriptedModel, refusal
-from tests.support.replies import GAME, code_route, finding, starter_route
+from tests.support.replies import GAME, SHIP, code_route, design_reply, finding, starter_route
 
 WANTED = list(subjects_of(GAME, theme=""))
 
@@ -90,6 +90,18 @@ def test_the_pictures_are_drawn_while_the_rules_are_written_and_the_game_is_play
     assert [step.node for step in store.steps[-3:]] == ["decide", "draw", "decide"]
     shots = [store.read(build.step, SHOTS[1]) for build in (state.kept, state.build)]
     assert shots[0] != shots[1] and state.build.verdict.passed
+
+
+@pytest.mark.parametrize("still_seen", [True, False])
+def test_the_looks_are_judged_again_and_pictures_that_lose_one_are_taken_out(make, still_seen):
+    opinions = [SHIP | {"looks": [{"ask": 1, "seen": seen}]} for seen in (True, still_seen)]
+    design = f"Asks:\n1. [look] at night\n{design_reply()}"
+
+    state, cautions, model, _ = make(code_route(image=artist, design=design, player_vision=opinions))
+
+    first, second = model.asked("player_vision")
+    assert first.images != second.images and [ask.status for ask in state.asks] == ["seen"]
+    assert ("image/webp" in state.build.files["assets.js"], "at night" in cautions) == (still_seen, not still_seen)
 
 
 def test_a_picture_that_fails_leaves_the_sets_art_and_the_report_says_so(make):

@@ -56,7 +56,7 @@ ROUTES = {
         web:download_zip web:job web:cancel web:retry web:edit_again web:step_play web:step_replay
         web:step_replay_viewer web:step_evidence gallery:publish gallery:withdraw api:revoke
         changes:conversation changes:plan changes:picture changes:tune changes:preview changes:go_back changes:confirm
-        changes:open_picture changes:redraw
+        changes:open_picture changes:redraw changes:rules changes:keep v1:keep_build
         changes:cancel changes:insist changes:sound changes:history changes:compare
         changes:paste
         gallery:share gallery:revoke gallery:players gallery:results gallery:nicknames gallery:remove_players
