@@ -20,6 +20,7 @@ GATE_NAMES = {
     "I": say("control"),
 }
 Form = Literal["round", "levels", "endless", "open"]
+NoteKind = Literal["cut off", "covered", "small", "faint", "button"]
 Stage = Literal["validate", "build", "play"]
 # A kind of run, and after a hyphen what tells it from the others of its kind: "bot", "bot-3", "rule-2-1".
 RunName = str
@@ -63,6 +64,12 @@ class Sighting(Record):
 
 class Gate(Sighting):
     status: Literal["pass", "fail", "skip"]
+
+
+class Note(Sighting):
+    """A text that is hard to read, or a button that is hard to hit."""
+
+    kind: NoteKind
 
 
 class Rule(Sighting):
@@ -141,6 +148,7 @@ class Verdict(Record):
     idle: Round | None = None
     wins: Wins = Wins()
     never_ran: list[UnusedFunction] = Field([], description="Advice: the game's functions that no run reached.")
+    legibility: list[Note] = Field([], description="Advice, from the frames of the bot's run that were painted.")
     runs_left_out: int = Field(0, description="Further seeds that were not played, as the game is long, slow or hung.")
     views: list[View] = Field([], description="Up to five, spread over the bot's round, with long lists cut.")
     events: list[HostEvent] = []

@@ -91,6 +91,8 @@ def look_again(state: CreationState, context: Context) -> Move:
 
 def requested_fixes(state: CreationState) -> list[str]:
     fixes = [opinion.fix or opinion.notes for opinion in state.panel.values() if opinion.verdict == "fix"]
+    # The judge's notes need no eyes, so they count also where the panel could not see the screenshots.
+    fixes += [note.detail for note in state.build.verdict.legibility] if state.build and state.request.panel else []
     return fixes + [f"{ask.says} ({ask.reason})" for ask in looks(state) if ask.status == "not_met"]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Iterator
 from harness.judge.faults import word_fault
 from harness.judge.feedback import Explainer, as_text, play_log, sample_views
 from harness.judge.gates import GATES, NOT_REACHED, find_gates
+from harness.judge.legibility import legibility_notes
 from harness.judge.rules import judge_rule, runs_by_rule
 from harness.messages import HarnessError, Message, say
 from harness.play.observations import Run, to_ms
@@ -101,6 +102,7 @@ class Ruling:
             wins=Wins(played=len(results), won=results.count(True), lost=results.count(False)),
             # A fault cuts runs short, and what they then leave unused says nothing.
             never_ran=[] if any(run.fault for run in runs.values()) else list(self._never_ran())[:MAX_UNUSED_FUNCTIONS],
+            legibility=legibility_notes(bot),
             runs_left_out=len(played.left_out),
             views=sample_views(bot),
             events=bot.events,

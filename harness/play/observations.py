@@ -108,6 +108,7 @@ class Run(Record):
     shots: dict[str, str] = {}  # data: URLs.
     events: list[HostEvent] = []
     texts: list[str] = []
+    screens_text: str = "[]"  # For judge/legibility.py.
     calls: dict[str, bool] = {}
     paths: list[bool | None] = []  # For each path of exportState, whether it held a value.
 

@@ -59,6 +59,7 @@ def describe(name: str, verdict: Verdict) -> str:
     if verdict.runs_left_out:
         lines.append(f"  The game is slow or hung, so {verdict.runs_left_out} runs on further seeds were left out.")
     lines += [f"  Never ran: {each.file}:{each.line}: {each.code}" for each in verdict.never_ran]
+    lines += [f"  Advice: {note.detail}" for note in verdict.legibility]
     if not verdict.passed:
         lines += ["", indent(verdict.feedback, "  ")]
     return printable("\n".join(lines))

@@ -179,6 +179,19 @@ def test_a_fix_from_the_panel_buys_one_round(create):
     assert run.outcome.succeeded and (run.creation.report.repairs, run.creation.report.cautions) == (0, [])
 
 
+def test_text_that_cannot_be_read_buys_the_round_with_no_model_that_sees(create):
+    print_small = "g.font = '9px serif'; g.fillText('Small print', 60, 900);"
+    small = GAME["render.js"].replace("drawBackdrop(g, ctx);", f"drawBackdrop(g, ctx); {print_small}")
+    code = files_reply(GAME | {"render.js": small})
+    mended = files_reply({"render.js": small.replace("9px", "24px")})
+
+    run = create(code_route(code=code, player_vision=refusal(400, "no images"), polish=mended))
+
+    assert "“Small print”" in run.model.asked("polish")[0].text
+    assert "Small print" in run.creation.judgement.verdict.texts
+    assert "small" not in [note.kind for note in run.creation.judgement.verdict.legibility]
+
+
 @pytest.mark.parametrize(
     "trouble",
     [

@@ -25,6 +25,7 @@ function playRound(run, game, tappedAt = TAP_FRAME) {
 }
 
 function bot(run, game) {
+  run.probe.inspectScreens();
   run.wait(TAP_FRAME - 1);
   run.shoot('first-paint.png');
   if (!start(run)) return;

@@ -1,5 +1,6 @@
 // Reads what the game draws.
 import { Pixels, apply, getter, method, record, toText } from './builtins.js';
+import { watchLegibility } from './legibility/index.js';
 import { sketchOn } from './sketch.js';
 import { watchTexts } from './texts.js';
 
@@ -13,14 +14,20 @@ const bufferOf = getter(Object.getPrototypeOf(Uint8Array.prototype), 'buffer');
 
 export function watchCanvas(canvas, onBadText) {
   const g = canvas.getContext('2d', { willReadFrequently: true });
-  const sketch = sketchOn(g, (text, x, y, width) => texts.note(text, x, y, width));
-  const texts = watchTexts(g, sketch.copyMatrix, onBadText);
+  const size = () => record({ width: canvasWidth(canvas), height: canvasHeight(canvas) });
+  const sketch = sketchOn(g, noteText);
+  const texts = watchTexts(g, sketch.copyMatrix, onBadText), legibility = watchLegibility(g, size, sketch.copyMatrix);
+
+  function noteText(text, x, y, width) {
+    texts.note(text, x, y, width);
+    if (legibility.isBusy) legibility.echo(text, x, y);
+  }
 
   for (const prototype of [drawing, OffscreenCanvasRenderingContext2D.prototype]) {
     for (const name of ['fillText', 'strokeText']) {
       const write = prototype[name];
       prototype[name] = function (text, x, y, width) {
-        if (this === g) texts.note(text, x, y, width);
+        if (this === g) noteText(text, x, y, width);
         else texts.check(toText(text));
         apply(write, this, arguments);
       };
@@ -30,7 +37,8 @@ export function watchCanvas(canvas, onBadText) {
   return record({
     sketch,
     texts,
-    size: () => record({ width: canvasWidth(canvas), height: canvasHeight(canvas) }),
+    legibility,
+    size,
     /** Reading a pixel makes the browser do the painting that it had put off. */
     flush: () => getImageData(g, 0, 0, 1, 1),
     picture() {

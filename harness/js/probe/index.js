@@ -9,15 +9,16 @@ import { findBadNumber, follow, isPhase } from './view.js';
 
 const MAX_VIEW_CHARACTERS = 2_000_000;
 const MAX_THINGS_A_SAMPLE = 6;
+const MAX_INSPECTED_SAMPLES = 12;
 const MAX_EVENTS = 100;
 const MAX_TIMED_CALLS = 100_000;
 const CLOCK_MS = 500;
 
 export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
   const element = document.getElementById('game-engine');
-  const canvas = watchCanvas(element, noteBadText), { sketch, texts } = canvas, meter = createMeter(pulse);
+  const canvas = watchCanvas(element, noteBadText), { sketch, texts, legibility } = canvas, meter = createMeter(pulse);
   let frame, view, phase, fault, inputs, samples, events, seenCalls, seenPaths, timedCalls, unseenPaths;
-  let painted = false, sampling = false, clockEndsAt = 0, framesShown = 0;
+  let painted = false, sampling = false, inspecting = false, clockEndsAt = 0, framesShown = 0;
 
   function forget(forRule) {
     frame = 0;
@@ -30,6 +31,8 @@ export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
     unseenPaths = statePaths.length;
     timedCalls = forRule ? list() : undefined;
     texts.restart(forRule);
+    inspecting = false;
+    legibility.restart();
     meter.restart();
   }
 
@@ -122,6 +125,7 @@ export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
       canvas.flush();
       meter.endPainting();
     }
+    if (legibility.isBusy) legibility.endFrame(frame, view);
     const badNumber = findBadNumber(view);
     if (badNumber) noteFault('number', slice(badNumber, 1));
     if (!isPhase(phase) || typeof view.score !== 'number') noteFault('view', '');
@@ -150,6 +154,7 @@ export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
     sampling = depth === SAMPLE;
     painted = depth >= PAINT || meter.paintingIsSlow;
     sketch.setSketching(!painted && !readsBack);
+    if (inspecting && (depth === PAINT || (sampling && legibility.count() < MAX_INSPECTED_SAMPLES))) legibility.inspect();
     texts.beginFrame();
     meter.beginFrame();
     if (painted || readsBack || depth === ENGINE) controls.step(1);
@@ -185,6 +190,11 @@ export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
     size: () => stringify(canvas.size()),
     feed: (at, type, first, second, finger) => void add(inputs, [at, type, first, second, finger]),
 
+    inspectScreens() {
+      inspecting = true;
+      legibility.begin();
+    },
+
     boot() {
       const watcher = record({
         drawn: noteFrame,
@@ -215,7 +225,8 @@ export function attach({ seed, stagePaths, statePaths, readsBack }, pulse) {
 
     report() {
       const lastView = safeViewText() || 'null';
-      return stringify(record({ frame, fault, samples, events, calls: seenCalls, paths: seenPaths, texts: texts.distinct(), lastView }));
+      const screensText = inspecting ? toText(legibility.report()) : '[]';
+      return stringify(record({ frame, fault, samples, events, calls: seenCalls, paths: seenPaths, texts: texts.distinct(), lastView, screensText }));
     },
 
     startClock() {

@@ -35,6 +35,7 @@ def test_the_bot_wins_every_example_through_all_the_gates(judge, name):
     assert judgement.verdict.bot.won == can_be_won(EXAMPLES[name])
     assert not judgement.verdict.idle.won
     assert {rule.status for rule in judgement.verdict.rules} == ({"proved"} if name in STARTERS else set())
+    assert [note.detail for note in judgement.verdict.legibility] == []
     assert "Fluent Emoji" in judgement.bundle and "export const MUSIC" in EXAMPLES[name]["core.js"]
     assert len(gzip.compress(judgement.bundle.encode())) < 60_000 + (PHYSICS_BYTES if name == "merge" else 0)
 
