@@ -99,7 +99,9 @@ def try_the_host(bundle: str, browser: Browser, folder: Path) -> None:
     click(browser)
     expect(lambda: saved("frame"), "a click to start the game")
     for key, typed in (("h", "h"), ("i", "hi"), (BACKSPACE, "hi<")):
-        browser.act({"type": "key", "id": "keys", "actions": [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]})
+        browser.act(
+            {"type": "key", "id": "keys", "actions": [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]}
+        )
         has("typed", typed)
     click(browser, "(({ x, y }) => [x + 18, y + 18])(document.querySelector('button').getBoundingClientRect())")
     expect(lambda: browser.evaluate("!document.getElementById('game-paused').hidden"), "the pause screen")

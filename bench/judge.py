@@ -131,6 +131,7 @@ def scaling(judge: Judge) -> None:
     print(f"a 25 s round, steered ten times a second, with 30 things in its view and ten rules: {base:.0f} ms")
     for what, tenfold in {"round": {"frames": 15_000}, "view": {"things": 300}, "rules": {"rules": 100}}.items():
         print(f"  10x the {what}: {wall_ms(**tenfold) / base:.1f}x")
+    print(f"  a round of ten minutes: {wall_ms(frames=35_900):.0f} ms")
 
 
 def main() -> int:

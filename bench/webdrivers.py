@@ -73,8 +73,13 @@ class Firefox:
         self._call("browsingContext.navigate", context=self._tab, url=url, wait="complete")
 
     def evaluate(self, expression: str) -> Any:
-        code, target = f"Promise.resolve({expression}).then((value) => JSON.stringify(value ?? null))", {"context": self._tab}
-        return json.loads(self._call("script.evaluate", expression=code, target=target, awaitPromise=True)["result"]["value"])
+        code, target = (
+            f"Promise.resolve({expression}).then((value) => JSON.stringify(value ?? null))",
+            {"context": self._tab},
+        )
+        return json.loads(
+            self._call("script.evaluate", expression=code, target=target, awaitPromise=True)["result"]["value"]
+        )
 
     def act(self, actions: dict[str, Any]) -> None:
         self._call("input.performActions", context=self._tab, actions=[actions])

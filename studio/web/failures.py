@@ -28,13 +28,16 @@ class Place:
     line: int
 
 
+def plain_failure(letter: str, detail: object) -> Message:
+    if isinstance(detail, Message) and detail.values.keys() >= {"level", "count"}:
+        return say("The bot could not win level {level}. It may have no solution.", level=detail.values["level"])
+    return PLAIN_FAILURES[letter]
+
+
 def in_plain_words(message: Message) -> Message:
     """The message, with whatever it quotes of a gate replaced by what that means to a player."""
-    if "detail" in message.values and (plain := PLAIN_FAILURES.get(str(message.values.get("letter")))):
-        detail = message.values["detail"]
-        if isinstance(detail, Message) and detail.values.keys() >= {"level", "count"}:
-            return say("The bot could not win level {level}. It may have no solution.", level=detail.values["level"])
-        return plain
+    if "detail" in message.values and (letter := str(message.values.get("letter"))) in PLAIN_FAILURES:
+        return plain_failure(letter, message.values["detail"])
     values = {
         name: in_plain_words(part) if isinstance(part, Message) else part for name, part in message.values.items()
     }

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from harness.verdict import GATE_NAMES, Gate, Rule
-from studio.web.failures import PLAIN_FAILURES
+from studio.web.failures import plain_failure
 from studio.web.wording import translate
 
 # Label, badge tone and icon by status. A gate is "open" until the judge has reached it.
@@ -59,7 +59,7 @@ def gate_row(letter: str, gate: Gate | None) -> dict[str, Any]:
     return look(status, gate) | {
         "letter": letter,
         "name": translate(GATE_NAMES[letter]),
-        "meaning": translate(PLAIN_FAILURES[letter]) if status == "fail" else "",
+        "meaning": translate(plain_failure(letter, gate.message)) if gate and status == "fail" else "",
         "moment": f"run={gate.run}&frame={gate.frame}" if gate and has_moment else "",
     }
 

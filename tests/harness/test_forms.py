@@ -1,9 +1,12 @@
 """Gate H for each form, and what the rest of the studio makes of it."""
 
+import re
+
 import pytest
 
 from generation.asks import label_of
 from generation.steps.runnable import why_not_runnable
+from studio.web.failures import plain_failure
 from tests.support.forms_of_play import endless, levels, open_toy, rounds_of_levels
 
 A_RULE = "export default { 'Coins score'(game) { game.expect(game.bot((view) => view.score > 0)); } };"
@@ -53,3 +56,5 @@ def test_gate_h_says_what_a_form_lacks(judge, said):
     verdict = judge.judge(FAILING[said]).verdict
     assert verdict.gates["H"].status == "fail"
     assert said in verdict.gates["H"].detail
+    level = re.search(r"win (level \d)", said)
+    assert (level[1] if level else "A round") in str(plain_failure("H", verdict.gates["H"].message))

@@ -81,6 +81,11 @@ def test_a_save_holds_100_kb_of_utf_8_and_one_that_is_refused_changes_nothing(ju
     assert 'ctx.storage holds 100 KB, and with "list" it would hold 101 KB; 1.' in detail
 
 
+def test_a_game_that_cannot_open_its_own_save_fails(judge):
+    files = toy(init="ctx.storage.get('seen')?.has(1);", update="ctx.storage.set('seen', new Set());")
+    assert "has is not a function" in judge.judge(files).verdict.gates["B"].detail
+
+
 def test_physics_is_bundled_only_when_used_and_repeats_in_a_fresh_page(judge):
     files = toy(
         top=PILE,

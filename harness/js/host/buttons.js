@@ -10,8 +10,8 @@ const WORDS = {
 const SPEAKER = 'M4 9v6h4l5 4V5L8 9z';
 const ICONS = { pause: 'M8 5v14M16 5v14', resume: 'M8 5v14l11-7z', sound: `${SPEAKER}M17 8q3 4 0 8`, muted: `${SPEAKER}M17 9l5 6m0-6l-5 6` };
 const STYLE = `
-#game-engine{left:var(--left)!important;top:var(--top)!important;width:var(--width)!important;height:var(--height)!important;transform:none!important}
-#game-host{color:#fff;font:15px system-ui,sans-serif}
+#game-engine{left:var(--left)!important;top:var(--top)!important;width:var(--width)!important;height:var(--height)!important;transform:none!important;outline:0}
+#game-host{position:fixed;z-index:1;color:#fff;font:15px system-ui,sans-serif}
 #game-host [hidden]{display:none}
 #game-host button{border:0;padding:7px;background:none;color:inherit;font:inherit;cursor:pointer}
 #game-host svg{display:block;width:22px;fill:none;stroke:#ccc;stroke-width:2.2;stroke-linecap:round;stroke-linejoin:round}
@@ -24,18 +24,18 @@ const STYLE = `
 
 const icon = (name) => `<svg viewBox="0 0 24 24"><path d="${ICONS[name]}"/></svg>`;
 
-/** The strip goes above the stage or to its right, whichever leaves the stage larger. */
+/** The strip goes above the stage, or to its right if that leaves the stage clearly larger. */
 function place(width, height, strip) {
   const scaleIn = (across, down) => Math.max(0, Math.min(across / width, down / height));
   const above = scaleIn(innerWidth, innerHeight - strip), beside = scaleIn(innerWidth - strip, innerHeight);
-  const isAbove = above >= beside, scale = Math.max(above, beside), box = { width: width * scale, height: height * scale };
+  const isAbove = above * 1.05 >= beside, scale = isAbove ? above : beside, box = { width: width * scale, height: height * scale };
   box.left = Math.min((innerWidth - box.width) / 2, innerWidth - box.width - (isAbove ? 0 : strip));
   box.top = Math.max((innerHeight - box.height) / 2, isAbove ? strip : 0);
   return { box, scale, isAbove };
 }
 
 /** `on` has what the buttons do, and `resize`, which is given the screen's pixels to one of the stage's. */
-export function addButtons(width, height, withStrip, on) {
+export function addButtons(canvas, width, height, withStrip, on) {
   const words = /^zh/i.test(document.documentElement.lang || navigator.language) ? WORDS.zh : WORDS.en;
   const root = Object.assign(document.createElement('div'), { id: 'game-host' });
   root.innerHTML = `<style>${STYLE}</style><div><button></button><button></button></div>`
@@ -50,7 +50,9 @@ export function addButtons(width, height, withStrip, on) {
   erase.onclick = () => (erase.textContent === words.erase ? (erase.textContent = words.confirm) : on.erase());
   // A button that kept the focus after a click would take the game's Space and Enter.
   root.onclick = (event) => event.detail && root.querySelector(':focus')?.blur();
-  document.body.append(root);
+  // Tab must be able to stop on the game itself, past the buttons.
+  canvas.tabIndex = 0;
+  canvas.before(root);
 
   function layOut() {
     const { box, scale, isAbove } = place(width, height, withStrip ? STRIP : 0), right = box.left + box.width;

@@ -16,7 +16,7 @@ export function hostPerson(host, source, { seed, saveAs, buttons: withStrip = tr
   const saves = /\bstorage\b/.test(source) ? openSaves(saveAs, begin) : undefined;
   let paused = false, muted = false, over = false, jump; // A jump plays on the bot's save, which is never kept.
 
-  const buttons = addButtons(width, height, withStrip, {
+  const buttons = addButtons(canvas, width, height, withStrip, {
     resize: (scale) => USES_PIXELS.test(source) || picture.fit(scale),
     pause: () => setPaused(!paused),
     mute() {
@@ -61,6 +61,7 @@ export function hostPerson(host, source, { seed, saveAs, buttons: withStrip = tr
     jump = undefined;
     host.restart({ seed, storage });
     setPaused(false);
+    engine.setEngineManualStep(over);
   }
 
   /** Plays the start of a recording as fast as it goes, and then hands over. */
@@ -86,7 +87,12 @@ export function hostPerson(host, source, { seed, saveAs, buttons: withStrip = tr
 
   engine.setGamepadsEnable(true);
   document.addEventListener('visibilitychange', () => document.hidden && host.view()?.phase === 'playing' && setPaused(true));
-  addEventListener('keydown', (event) => paused && event.target === document.body && /^(Enter|Space)$/.test(event.code) && setPaused(false));
+  addEventListener('keydown', (event) => {
+    if (!paused || event.target.closest?.('button') || !/^(Enter|Space)$/.test(event.code)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation(); // The key is not also a move in the game.
+    setPaused(false);
+  });
   onMessage('game_pause', (message) => setPaused(message.paused === true));
   onMessage('game_mute', (message) => setMuted(message.muted === true));
   onMessage('game_jump', jumpInto);

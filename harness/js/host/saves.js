@@ -1,7 +1,7 @@
 // Where a person's save is kept: in this page's own localStorage, or by the parent of a sandboxed frame.
 import { onMessage, post } from './messages.js';
 
-const PATIENCE_MS = 1000;
+const PATIENCE_MS = 200; // Short, as a page that keeps no saves never answers.
 
 function ownSaves(key) {
   const saved = localStorage.getItem(key); // Throws in a sandbox.
@@ -10,22 +10,22 @@ function ownSaves(key) {
 
 /** Nothing is sent before the parent has answered, so a game that began empty never replaces a save that was slow to come. */
 function parentSaves(onLate) {
-  let answered = false;
-  return {
-    load: () => new Promise((resolve) => {
-      let take = resolve;
-      onMessage('game_saved', ({ data }) => {
-        if (!answered) take(data);
-        answered = true;
-      });
-      post({ type: 'game_load_save' });
-      setTimeout(() => {
-        take = (data) => data && onLate(data);
-        resolve();
-      }, parent === window ? 0 : PATIENCE_MS);
-    }),
-    keep: (data) => answered && post({ type: 'game_save', data }),
-  };
+  let answered = false, unsent;
+  const keep = (data) => (answered ? post({ type: 'game_save', data }) : (unsent = data));
+  const load = () => new Promise((resolve) => {
+    let take = resolve;
+    onMessage('game_saved', ({ data }) => {
+      if (answered) return;
+      answered = true;
+      take(data);
+    });
+    post({ type: 'game_load_save' });
+    setTimeout(() => {
+      take = (data) => (data ? onLate(data) : unsent && keep(unsent));
+      resolve();
+    }, parent === window ? 0 : PATIENCE_MS);
+  });
+  return { load, keep };
 }
 
 /** `load` gives a promise of the save. `keep` throws if the browser has no room. */

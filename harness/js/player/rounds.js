@@ -84,6 +84,14 @@ export function resume(run) {
   return run.phase === 'playing';
 }
 
+/** Makes the game anew with the save that it has, and shows its first screen for a moment. */
+export function reload(run) {
+  run.letGo();
+  run.step();
+  run.record('reload');
+  run.wait(TAP_FRAME);
+}
+
 /** Checks that a tap at gameover gives a fresh round. True if one is under way. */
 export function restart(run, lastsFrames = FRESH_FRAMES) {
   const endedWith = run.view.score, scores = playAgain(run), score = scores.at(-1);

@@ -1,7 +1,7 @@
 // Plays one rule. The rule runs in the guest's realm and asks for each action by name; its result is kept here.
 import { askGuest, startBot } from './bot.js';
 import { PROBLEM_OF } from './limits.js';
-import { TAP_FRAME, start, tapThrough } from './rounds.js';
+import { TAP_FRAME, reload, start, tapThrough } from './rounds.js';
 import { SECOND, STOP, fingerName } from './run.js';
 
 const MAX_FRAMES = 20 * 60 * SECOND; // Twice the longest round.
@@ -67,10 +67,7 @@ function actionsFor(run, game, end) {
       return 0;
     }),
     reload: timed(() => {
-      run.letGo();
-      run.step();
-      run.record('reload');
-      run.wait(TAP_FRAME);
+      reload(run);
       tappedAt = run.frame;
       begin(run, tapThrough);
       return 0;

@@ -4,7 +4,7 @@ import { drive } from './bot.js';
 import { LOW, read } from './drivers.js';
 import { playLevels } from './levels.js';
 import { playRandomly, strike } from './random.js';
-import { FRESH_FRAMES, TAP_FRAME, awaitEnd, noteRound, restart, resume, start, stayEnded, waitUntilFree } from './rounds.js';
+import { FRESH_FRAMES, TAP_FRAME, awaitEnd, noteRound, reload, restart, resume, start, stayEnded, waitUntilFree } from './rounds.js';
 import { listRules, playRule } from './rule.js';
 import { SECOND, toFrames } from './run.js';
 
@@ -55,6 +55,15 @@ const rounds = (count) => (run, game) => {
     tappedAt = run.frame;
     if (!restart(run)) return;
   }
+};
+
+/** After the play, a game that has saved something must also run on that save. */
+const thenOnItsSave = (play) => (run, game) => {
+  play(run, game);
+  if (run.probe.storage() === '{}') return;
+  reload(run);
+  const tappedAt = run.frame;
+  if (resume(run)) drive(run, game, SECOND_ROUND_FRAMES, tappedAt);
 };
 
 /** Holds the pointer at x. 'follows' or 'lags' once the value has come or the time is up; '' if the round ended first. */
@@ -111,9 +120,9 @@ function replay(run) {
 export const TRIALS = {
   bot,
   idle,
-  seed: rounds(1),
-  rounds: rounds(ROUNDS_IN_A_ROW),
-  random: playRandomly,
+  seed: thenOnItsSave(rounds(1)),
+  rounds: thenOnItsSave(rounds(ROUNDS_IN_A_ROW)),
+  random: thenOnItsSave(playRandomly),
   control,
   touch,
   clock: start,

@@ -1,10 +1,12 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from generation.starters.examples import EXAMPLES, example
+from generation.steps.attempts import mend_spec
 from generation.steps.read_design import read_design
 from generation.steps.required_checks import weakenings, with_required_checks
 from harness.project.spec import SpecError, check_spec, parse_spec
@@ -45,6 +47,28 @@ def test_code_adds_the_required_checks_whatever_the_model_asks_for(given, visibl
     assert bool(spec.control_check) == (spec.driver.type in ("seek-x", "paddle-intercept"))
 
 
+@pytest.mark.parametrize("form", ["levels", "endless", "open"])
+def test_only_a_round_must_raise_its_score(form):
+    spec = with_required_checks(check_spec({"form": form, "driver": {"type": "tap-targets", "targetsPath": "keys"}}))
+
+    assert (spec.expect_beats_idle, spec.assert_after_play, spec.visible) == (False, [], ["keys"])
+
+
+def test_a_change_may_choose_another_form_and_a_repair_may_not():
+    files = {"play-spec.json": json.dumps(FULL)}
+    endless = json.dumps(
+        FULL | {"form": "endless", "expectBeatsIdle": False, "assertAfterPlay": FULL["assertAfterPlay"][1:]}
+    )
+    state = SimpleNamespace(files=files, base=files, build=None, attempts=[])
+
+    assert parse_spec(mend_spec(state, endless)).form == "endless"
+    state.attempts.append(SimpleNamespace(failure="gate H"))
+    with pytest.raises(SpecError, match="the form is no longer round"):
+        mend_spec(state, endless)
+    state.files = {"play-spec.json": endless}
+    assert parse_spec(mend_spec(state, json.dumps(FULL))).form == "endless"  # A form that is left out stays.
+
+
 @pytest.mark.parametrize(
     ("given", "missing"),
     [
@@ -67,6 +91,7 @@ def test_the_examples_already_have_the_required_checks(name):
 
 
 WEAKER = [
+    {"form": "open"},
     {"expectLatch": False},
     {"expectBeatsIdle": False},
     {"controlCheck": None},

@@ -40,12 +40,12 @@ def events_of_a_round(bundle):
         page.set_content(host_page)
         page.evaluate("() => { window.seen = []; addEventListener('message', ({ data }) => seen.push(data.type)) }")
         page.evaluate("(bundle) => play(bundle)", bundle)
-        page.wait_for_function("seen.length", timeout=60_000)
+        page.wait_for_function("seen.includes('game_loaded')", timeout=60_000)
         for _ in range(300):
             page.locator("iframe").click(delay=100)
-            if page.evaluate("seen.length > 1"):
+            if page.evaluate("seen.includes('game_start')"):
                 break
-        return page.evaluate("seen")
+        return [kind for kind in page.evaluate("seen") if "save" not in kind]
 
 
 def test_a_game_comes_back_boots_from_its_text_and_can_be_sent_back_to_be_changed(result, make_version, creator):
