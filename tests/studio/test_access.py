@@ -61,7 +61,7 @@ ROUTES = {
         changes:paste
         gallery:share gallery:revoke gallery:players gallery:results gallery:nicknames gallery:remove_players
         problems:index problems:report problems:watch problems:viewer problems:fix problems:remove
-        v1:retry_job
+        changes:rules changes:keep v1:keep_build v1:retry_job
         v1:get_job v1:cancel_job v1:list_steps v1:get_step_evidence v1:get_game v1:list_versions v1:get_version
         v1:get_source v1:get_bundle v1:get_verdict v1:get_evidence v1:list_lineage v1:publish v1:get_publication
         v1:unpublish v1:plan_change v1:modify
