@@ -2,6 +2,7 @@
 
 import io
 from array import array
+from contextlib import suppress
 
 from harness.untrusted.confined import Unreadable, run_confined
 
@@ -47,15 +48,19 @@ def _decode(content: bytes, most_samples: int) -> "array[int]":
     try:
         with av.open(io.BytesIO(content), "r", container_options=options, metadata_errors="ignore") as source:
             resampler = av.AudioResampler("s16", "mono", SAMPLES_A_SECOND)
-            for frame in source.decode(audio=0):
-                for part in resampler.resample(frame):
-                    samples.frombytes(bytes(part.planes[0])[: 2 * part.samples])
+            for packet in source.demux(audio=0):
+                # Many an MP3 has a stray tag between its frames, which every player skips.
+                with suppress(av.InvalidDataError):
+                    for part in (part for frame in packet.decode() for part in resampler.resample(frame)):
+                        samples.frombytes(bytes(part.planes[0])[: 2 * part.samples])
                 if len(samples) > most_samples:
                     break
     except MemoryError:
         raise
     except (av.FFmpegError, IndexError, ValueError):
         raise Unreadable from None
+    if not samples:
+        raise Unreadable
     return samples
 
 
@@ -64,7 +69,7 @@ def _convert(content: bytes, max_seconds: str, encode: str) -> bytes:
     samples = _decode(content, most)
     if len(samples) > most:
         return TOO_LONG
-    peak = max(max(samples), -min(samples)) if samples else 0
+    peak = max(max(samples), -min(samples))
     if peak < SILENT_BELOW:
         return SILENT
     # A recording starts with a wait, which would make an effect late.

@@ -32,6 +32,11 @@ def test_a_recording_becomes_a_small_mp3_of_even_loudness_and_loses_its_tags(con
     assert 0.5 < max(samples) < 1 and len(samples) == pytest.approx(32_000, rel=0.06)
 
 
+def test_an_mp3_with_stray_bytes_between_its_frames_is_taken_whole():
+    one = saved_as(tone(), "mp3", "mp3")
+    assert len(sound_url("memo", one + one + b"x" * 700, COIN)) > 1.8 * len(sound_url("memo", one, COIN))
+
+
 @pytest.mark.parametrize(
     ("content", "says"),
     [
