@@ -25,7 +25,7 @@ STALE = "out of date, so nothing was done."
 STATELESS = """
     desk:connect_endpoint desk:add_model desk:test_model desk:try_model
     web:language web:sign_out web:cancel desk:cancel desk:dismiss api:revoke web:retry
-    changes:redraw
+    changes:redraw changes:keep changes:sound problems:report problems:fix
     changes:plan changes:picture changes:tune changes:confirm changes:cancel changes:insist web:create
 """
 
