@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.sessions.models import Session
 from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError, connection, transaction
@@ -56,6 +57,7 @@ def health() -> dict[str, bool]:
     return parts
 
 
+@login_not_required
 def healthz(request: HttpRequest) -> JsonResponse:
     parts = health()
     return JsonResponse(parts, status=200 if all(parts.values()) else 503)

@@ -1,8 +1,10 @@
 """The one way in which a service turns a request down, and the lock under which it decides."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
-from django.db import connection
+from django.db import connection, transaction
 
 from harness.messages import ExplainedError, Message
 
@@ -21,9 +23,11 @@ class Refused(ExplainedError):
         self.retry_after_seconds = retry_after_seconds
 
 
-def lock_decisions() -> None:
-    """Hold other decisions off until this transaction ends. They are rare, so one lock puts them all in order."""
-    # On SQLite, a transaction has the only write lock already.
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
+@contextmanager
+def one_decision_at_a_time() -> Iterator[None]:
+    """A transaction that holds other decisions off. They are rare, so one lock puts them all in order."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        # On SQLite, a transaction has the only write lock already.
+        if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [DECISION_LOCK])
+        yield

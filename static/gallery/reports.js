@@ -1,5 +1,6 @@
 // Reports a player's results. Each report holds the whole visit, so the latest is all that must arrive.
 // It waits in this browser until it has, through a lost connection and a closed tab.
+import { stored } from "../js/storage.js";
 
 const SOON_MS = 300;
 const RETRY_MS = 3000;
@@ -14,15 +15,6 @@ const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
 const visit = { ...Object.fromEntries(new FormData(form)), key, report_number: 0, rounds: 0, finished: 0, best_score: "", level: 0 };
 const unsent = new Map();
 let timer = null;
-
-/** The store may be full or switched off. */
-function stored(use) {
-  try {
-    use(localStorage);
-  } catch {
-    // Then a report lasts as long as its page.
-  }
-}
 
 function say(state, tone = "") {
   Object.assign(status, { textContent: status.dataset[state], className: `help ${tone}` });

@@ -3,6 +3,7 @@
 // A draft is stored twice: for this tab, so that two tabs keep their own, and for the browser, so that it outlives the tab.
 // It ends when its form is reset, when `drop` is called, or when the view answers with `studio.web.drafts.taken`.
 // A form that the server drew again with refused values says `data-unsaved`: there, the defaults are a draft too.
+import { stored } from "./storage.js";
 
 const PREFIX = "draft:";
 const KEEP_MS = 14 * 24 * 3600 * 1000;
@@ -24,16 +25,8 @@ function defaultOf(field) {
   return ([...field.options].find((option) => option.defaultSelected) ?? field.options[0])?.value;
 }
 
-/** Calls `use` with this tab's store and then the browser's. A store may be full or switched off. */
-function inStores(use) {
-  return ["sessionStorage", "localStorage"].map((name) => {
-    try {
-      return use(window[name]);
-    } catch {
-      return null;
-    }
-  });
-}
+/** Calls `use` with this tab's store and then the browser's. */
+const inStores = (use) => ["sessionStorage", "localStorage"].map((name) => stored(use, name));
 
 function read(form) {
   return inStores((store) => JSON.parse(store.getItem(keyOf(form)))).find(Boolean);

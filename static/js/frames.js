@@ -1,4 +1,5 @@
 // A game's frame has no origin and so no storage. This page keeps its save, under the frame's data-save, and its mute.
+import { stored } from "./storage.js";
 
 const MAX_SAVE_CHARACTERS = 100 * 1024;
 const MUTED = "ninegate:muted";
@@ -7,15 +8,6 @@ const frames = () => [...document.querySelectorAll("iframe[data-game-frame]")];
 const tell = (frame, message) => frame.contentWindow?.postMessage(message, "*");
 // The key that each frame loaded from. A save goes back there, even if the page has named another since.
 const keys = new WeakMap();
-
-/** A browser may forbid storage, or have no room. */
-function stored(action) {
-  try {
-    return action(localStorage);
-  } catch {
-    return undefined;
-  }
-}
 
 function greet(frame) {
   const key = frame.dataset.save && `ninegate:save:${frame.dataset.save}`;

@@ -7,7 +7,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import authenticate, login
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
@@ -56,7 +55,7 @@ def sign_in(request: HttpRequest, *, name: str, password: str) -> User:
 
 
 def admin_required(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """Send a stranger to sign in, and give a creator 403."""
+    """Give a creator 403. The middleware has sent a stranger to sign in."""
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -64,4 +63,4 @@ def admin_required(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpR
             raise PermissionDenied
         return view(request, *args, **kwargs)
 
-    return login_required(guarded)
+    return guarded

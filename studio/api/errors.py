@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import RequestDataTooBig
 from django.db import Error as DatabaseError
 from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
@@ -105,6 +106,7 @@ def explain(error: Exception) -> ApiError:
 def json_endpoint(view: View) -> View:
     """For views that know their caller by key and never by cookie. Whatever goes wrong is answered in our shape."""
 
+    @login_not_required
     @csrf_exempt
     @wraps(view)
     def answer(request: HttpRequest, **arguments: Any) -> HttpResponseBase:

@@ -3,8 +3,6 @@
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -19,7 +17,7 @@ from studio.accounts.services import service_account
 from studio.api.keys import issue_key, revoke_key
 from studio.api.models import ApiKey
 from studio.audit.log import record
-from studio.web.finding import CreatorRequest
+from studio.web.finding import CreatorRequest, page_of
 from studio.web.stale import check_seen, deciding
 
 KEYS_A_PAGE = 50
@@ -53,7 +51,6 @@ def key_facts(user: User) -> list[Message]:
     return [say("The key {name} has been issued. If you did not copy it, revoke it.", name=str(newest))]
 
 
-@login_required
 @never_cache
 def keys(request: CreatorRequest) -> HttpResponse:
     """List and issue keys. A new secret is shown in the answer itself: a redirect would have to store it."""
@@ -73,13 +70,12 @@ def keys(request: CreatorRequest) -> HttpResponse:
         "form": form,
         "secret": secret,
         "facts": key_facts(request.user),
-        "page": Paginator(rows, KEYS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, rows, KEYS_A_PAGE),
         "has_key_in_settings": request.user.is_staff and bool(settings.SERVICE_KEY),
     }
     return render(request, "api/keys.html", context)
 
 
-@login_required
 @require_POST
 def revoke(request: CreatorRequest, key_id: int) -> HttpResponse:
     key = get_object_or_404(keys_in_reach(request.user), pk=key_id)

@@ -3,9 +3,8 @@
 from datetime import datetime
 from typing import Annotated, Any, get_args
 
-from django.db.models import QuerySet
 from ninja import Schema
-from ninja.pagination import PaginationBase
+from ninja.pagination import LimitOffsetPagination
 from pydantic import AliasGenerator, BeforeValidator, ConfigDict, Field, JsonValue, StrictBool
 from pydantic.alias_generators import to_camel
 
@@ -87,14 +86,10 @@ class Shown(Schema):
     model_config = ConfigDict(alias_generator=AliasGenerator(serialization_alias=to_camel))
 
 
-class Paging(PaginationBase):
+class Paging(LimitOffsetPagination):
     class Input(Schema):
         limit: int = Field(50, ge=1, le=200)
         offset: int = Field(0, ge=0, lt=2**31)
-
-    def paginate_queryset(self, queryset: QuerySet, pagination: Input, request: Any, **params: Any) -> dict[str, Any]:
-        items = queryset[pagination.offset : pagination.offset + pagination.limit]
-        return {"items": items, "count": self._items_count(queryset)}
 
 
 class RuleOut(Shown):

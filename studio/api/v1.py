@@ -21,7 +21,9 @@ A key reaches only its owner's games and jobs."""
 
 class Key(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        return key_owner(token)
+        if owner := key_owner(token):
+            request.user = owner
+        return owner
 
 
 class StrictParser(Parser):

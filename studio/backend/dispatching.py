@@ -17,7 +17,7 @@ from studio.api.errors import blame, invalid
 from studio.api.idempotency import once
 from studio.backend.models import Dispatch
 from studio.backend.wire import Order
-from studio.changes.jobs import change_request
+from studio.changes.jobs import ChangeRequest
 from studio.jobs.calls import check_model, has_model
 from studio.jobs.models import Job
 from studio.jobs.services import Terms, start_create, submit
@@ -67,8 +67,8 @@ def prepare_modify(order: Order) -> Callable[..., Job]:
     with blame("modifyPatch"):
         change = read_patch(order.modify_mode, order.modify_patch or {}, files, asset_origins=settings.ASSET_ORIGINS)
     words = change.intent or ", ".join(edit.id for edit in change.edits)
-    request = change_request(files, change, str(order.source_project.source_hash))
-    return partial(submit, kind="change", input=request, words=words)
+    request = ChangeRequest(files=files, change=change, base_hash=str(order.source_project.source_hash))
+    return partial(submit, kind="change", input=request.model_dump(mode="json"), words=words)
 
 
 def terms_of(order: Order, received_at: datetime) -> Terms:

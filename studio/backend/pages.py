@@ -1,7 +1,6 @@
 """The admins' page of callbacks."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,7 +13,7 @@ from studio.audit.log import record
 from studio.backend import delivery
 from studio.backend.models import Callback
 from studio.storable import storable
-from studio.web.finding import CreatorRequest
+from studio.web.finding import CreatorRequest, page_of
 from studio.web.stale import check_seen, deciding
 
 CALLBACKS_A_PAGE = 50
@@ -28,7 +27,7 @@ def callbacks(request: HttpRequest) -> HttpResponse:
         rows = rows.filter(status=status)
     if trace_id:
         rows = rows.filter(dispatch__trace_id=trace_id)
-    page = Paginator(rows, CALLBACKS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, rows, CALLBACKS_A_PAGE)
     context = {"page": page, "statuses": Callback.Status.choices, "status": status, "trace_id": trace_id}
     return render(request, "backend/callbacks.html", context)
 

@@ -21,7 +21,6 @@ from studio.backend.models import Callback, Dispatch
 from studio.backend.wire import Order, Question, read_body
 from studio.jobs.calls import models_for
 from studio.jobs.limits import check_studio_open
-from studio.jobs.models import Controls
 from studio.jobs.services import cancel_job
 from studio.refusals import Refused
 
@@ -69,7 +68,7 @@ def classify(request: HttpRequest, key: str = "") -> JsonResponse:
     service = calling_service(request, key)
     question = read_body(request.body, Question)
     try:
-        check_studio_open(Controls.load())
+        check_studio_open()
     except Refused as refusal:
         return JsonResponse(classification(Plan.question(refusal.message)))
     with blame("rawText"):

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from generation.design import Design
-from generation.report import Report
 from generation.review.findings import worst
 from generation.review.reviewer import review_design
 from generation.review.similarity import SAME_THEME, likeness, near_duplicates
@@ -131,20 +130,10 @@ def keep_details(job: Job) -> None:
     if job.kind == "evaluation":
         item.update(details=job.result)
     elif item.exists() and (state := last_state(job)):
-        report, design = Report.model_validate(job.result["report"]), state.design
-        details = Details(
-            title=design.title if design else "",
-            starter=design.starter if design else "",
-            fits_idea=state.fits_idea,
-            label=report.label,
-            asks=report.asks,
-            structure_ok=report.structure_ok,
-            runnable_ok=report.runnable_ok,
-            findings=state.findings,
-            round=state.round,
-            repairs=state.repairs,
-            panel_scores={persona: opinion.score for persona, opinion in state.panel.items()},
-        )
+        design, scores = state.design, {persona: opinion.score for persona, opinion in state.panel.items()}
+        # Most of it stands under the same names in the job's result and its report.
+        found = job.result | job.result["report"] | {"findings": state.findings, "panelScores": scores}
+        details = Details.model_validate({name: value for name, value in found.items() if value is not None})
         item.update(
             details=storable(details.model_dump(mode="json")),
             design_json=design and storable(design.model_dump(mode="json")),

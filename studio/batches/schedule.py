@@ -18,8 +18,8 @@ from studio.gallery.publishing import auto_approve, freeze_batch, request_publis
 from studio.games.models import Version
 from studio.jobs import lifecycle
 from studio.jobs.limits import check_studio_open
-from studio.jobs.models import Controls, Job
-from studio.refusals import Refused, lock_decisions
+from studio.jobs.models import Job
+from studio.refusals import Refused, one_decision_at_a_time
 
 TICK_SECONDS = 2
 Start = Callable[[], object]
@@ -44,8 +44,7 @@ def advance_soon(batch_id: int) -> None:
 
 def advance(batch_id: int) -> None:
     """It may be called at any time, from anywhere, any number of times."""
-    with transaction.atomic():
-        lock_decisions()
+    with one_decision_at_a_time():
         batch = Batch.objects.filter(pk=batch_id, ended_at=None).first()
         if batch is None:
             return
@@ -78,7 +77,7 @@ def start_jobs(batch: Batch) -> Outcome | None:
         else:
             if not batch.jobs.active().exists():
                 return None
-        check_studio_open(Controls.load())
+        check_studio_open()
     except Refused as refusal:
         return Outcome(reason=refusal.code, message=refusal.message)
     if timezone.now() > batch.deadline:

@@ -7,7 +7,6 @@ from datetime import timedelta
 from typing import Any, get_args
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils import timezone
 
 from generation.llm import Role
@@ -23,8 +22,7 @@ from studio.batches.schedule import advance_soon
 from studio.endpoints.current import gateway
 from studio.jobs.calls import check_model, has_model
 from studio.jobs.limits import check_studio_open
-from studio.jobs.models import Controls
-from studio.refusals import Refused, lock_decisions
+from studio.refusals import Refused, one_decision_at_a_time
 from studio.storable import storable
 
 
@@ -45,13 +43,12 @@ def golden_source() -> Source:
     return Source("golden.csv", golden_ideas(), {"purpose": Batch.Purpose.GOLDEN})
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def start_batch(*, by: User, source: Source, settings: dict[str, Any], afresh: bool = False) -> Batch:
     """Run the ideas, or go on with the batch that already holds them. `settings` are fields of Batch.
 
     A finished batch is taken up again only while the models and prompts are those that it ran with.
     """
-    lock_decisions()
     batch = Batch(owner=by, name=storable(source.name)[:200], ideas_hash=source.hash, **(settings | source.fixed))
     check_settings(batch)
     batch.setup = current_setup(batch.model)
@@ -76,14 +73,13 @@ def start_batch(*, by: User, source: Source, settings: dict[str, Any], afresh: b
     return resume_batch(batch=batch, by=by)
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def resume_batch(*, batch: Batch, by: User) -> Batch:
     """Run what is pending or infra. A run that is under way only has its time limit start again."""
-    lock_decisions()
     batch = Batch.objects.select_for_update(no_key=True).get(pk=batch.pk)
     batch.deadline = timezone.now() + timedelta(minutes=batch.minutes)
     if batch.status != "running" or not batch.run_count:
-        check_studio_open(Controls.load())
+        check_studio_open()
         batch.earlier_ms, batch.run_count = batch.duration_ms, batch.run_count + 1
         batch.started_at, batch.ended_at, batch.reason, batch.message_json = timezone.now(), None, "", None
         if batch.items.decided().filter(decision__in=("pending", "infra")).exists():

@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Count, OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from generation.create import GRAPH
 from harness.messages import ExplainedError, Message, say
-from studio.accounts.access import admin_required
 from studio.batches.evaluation import evaluation_sets
 from studio.batches.forms import BatchForm
 from studio.batches.ledger import ledger_text, read_ledger
@@ -21,7 +19,7 @@ from studio.jobs.calls import has_model
 from studio.jobs.models import Job, Step
 from studio.refusals import Refused
 from studio.web.drafts import taken
-from studio.web.finding import CreatorRequest
+from studio.web.finding import CreatorRequest, page_of
 from studio.web.refusing import refuse
 from studio.web.stale import check_seen, deciding
 
@@ -32,7 +30,6 @@ STEP_TITLES = {name: node.title for name, node in GRAPH.nodes.items() if isinsta
 STEP_TITLES["repair"] = say("Repairing")
 
 
-@admin_required
 def index(request: CreatorRequest) -> HttpResponse:
     form, status = BatchForm(), 200
     if request.method == "POST":
@@ -44,7 +41,7 @@ def index(request: CreatorRequest) -> HttpResponse:
                 return taken(request, redirect(started))
             except ExplainedError as error:
                 status = refuse(form, error)
-    page = Paginator(Batch.objects.order_by("-pk"), BATCHES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, Batch.objects.order_by("-pk"), BATCHES_A_PAGE)
     counts = {name: Count("pk", filter=Q(decision=name)) for name in ("accept", "kill", "infra", "pending")}
     tallies = Item.objects.decided().filter(batch__in=list(page)).values("batch").annotate(**counts).order_by()
     by_batch = {tally["batch"]: tally for tally in tallies}
@@ -71,20 +68,6 @@ def comparison_in(request: HttpRequest, report: BatchReport) -> Comparison | Non
         raise Http404 from None
 
 
-def progress_context(request: HttpRequest, batch_id: int) -> dict[str, Any]:
-    batch = find(batch_id)
-    report = BatchReport(batch)
-    page = Paginator(report.lines, IDEAS_A_PAGE).get_page(request.GET.get("page"))
-    return {
-        "batch": batch,
-        "report": report,
-        "comparison": comparison_in(request, report),
-        "lines": page,
-        "under_way": under_way(batch),
-        "in_studio": True,
-    }
-
-
 def under_way(batch: Batch) -> list[dict[str, Any]]:
     """Each active job of the batch, with the step that it is in if it makes a game."""
     next_node = Step.objects.filter(job=OuterRef("pk")).order_by("-number").values("next_node")[:1]
@@ -95,16 +78,21 @@ def under_way(batch: Batch) -> list[dict[str, Any]]:
     ]
 
 
-@admin_required
 def batch(request: HttpRequest, batch_id: int) -> HttpResponse:
-    context = progress_context(request, batch_id)
-    alike = Batch.objects.filter(ideas_hash=context["batch"].ideas_hash).exclude(pk=batch_id).order_by("-pk")
-    return render(request, "batches/batch.html", context | {"alike": alike[:BATCHES_A_PAGE]})
-
-
-@admin_required
-def progress(request: HttpRequest, batch_id: int) -> HttpResponse:
-    return render(request, "batches/_progress.html", progress_context(request, batch_id))
+    batch = find(batch_id)
+    report = BatchReport(batch)
+    context = {
+        "batch": batch,
+        "report": report,
+        "comparison": comparison_in(request, report),
+        "lines": page_of(request, report.lines, IDEAS_A_PAGE),
+        "under_way": under_way(batch),
+        "in_studio": True,
+        "alike": Batch.objects.filter(ideas_hash=batch.ideas_hash)
+        .exclude(pk=batch_id)
+        .order_by("-pk")[:BATCHES_A_PAGE],
+    }
+    return render(request, "batches/batch.html", context)
 
 
 def download(content: str, name: str, content_type: str) -> HttpResponse:
@@ -112,18 +100,15 @@ def download(content: str, name: str, content_type: str) -> HttpResponse:
     return HttpResponse(content, content_type=f"{content_type}; charset=utf-8", headers=headers)
 
 
-@admin_required
 def ledger(request: HttpRequest, batch_id: int) -> HttpResponse:
     return download(ledger_text(read_ledger(find(batch_id))), f"batch-{batch_id}.jsonl", "application/x-ndjson")
 
 
-@admin_required
 def saved_report(request: HttpRequest, batch_id: int) -> HttpResponse:
     report = BatchReport(find(batch_id))
     return download(report_file(report, comparison_in(request, report)), f"batch-{batch_id}.html", "text/html")
 
 
-@admin_required
 @require_POST
 def act(request: CreatorRequest, batch_id: int, action: Callable[..., object]) -> HttpResponse:
     with deciding(request):

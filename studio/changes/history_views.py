@@ -1,7 +1,6 @@
 """A game's version tree, two versions side by side, and going back to one."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
@@ -15,7 +14,6 @@ from studio.web.finding import CreatorRequest, number_in, own_game, own_version
 from studio.web.stale import check_seen, deciding
 
 
-@login_required
 @require_GET
 def history(request: CreatorRequest, game_id: int) -> HttpResponse:
     game = own_game(request, game_id)
@@ -27,7 +25,6 @@ def chosen_version(game: Game, number: str | None, default_id: int | None) -> Ve
     return get_object_or_404(versions, number=number_in(number) or 0) if number else versions.get(pk=default_id or 0)
 
 
-@login_required
 @require_GET
 def compare(request: CreatorRequest, game_id: int) -> HttpResponse:
     """`a` and `b` are version numbers. By default `b` is the head, and `a` is what `b` was made from."""
@@ -46,7 +43,6 @@ def compare(request: CreatorRequest, game_id: int) -> HttpResponse:
     return render(request, "changes/compare.html", context)
 
 
-@login_required
 @require_POST
 def go_back(request: CreatorRequest, version_id: int) -> HttpResponse:
     game_id = own_version(request, version_id).game_id

@@ -33,13 +33,6 @@ class ChangeRequest(Record):
     reported: Reported | None = None
 
 
-def change_request(
-    files: Files, change: Change, base_hash: str = "", reported: Reported | None = None
-) -> dict[str, Any]:
-    """A change job's input."""
-    return ChangeRequest(files=files, change=change, base_hash=base_hash, reported=reported).model_dump(mode="json")
-
-
 def design_of(version: Version) -> str:
     """What a remake starts from. A design only refers to a list in its idea, and an import has no design."""
     return "\n\n".join(filter(None, (version.game.idea, version.design)))
@@ -52,8 +45,8 @@ def start_change(
     if change.category == "big-change":
         remake = Request(idea=change.intent, earlier_design=design_of(base), route="code")
         return start_create(owner=owner, request=remake, base_version=base, terms=terms)
-    input = change_request(base.files, change, reported=reported)
-    return submit(owner=owner, kind="change", input=input, words=words, game=base.game, base_version=base, terms=terms)
+    input = ChangeRequest(files=base.files, change=change, reported=reported).model_dump(mode="json")
+    return submit(owner=owner, kind="change", input=input, words=words, base_version=base, terms=terms)
 
 
 def parent_hash(job: Job, request: ChangeRequest) -> str | None:

@@ -11,8 +11,9 @@ from modify.proving.proof import Proof
 from modify.state import ChangeState
 from studio.changes.jobs import draft_of, proof_of
 from studio.games.models import Game
-from studio.games.services import Draft, add_version
+from studio.games.services import Draft
 from studio.jobs.lease import Lease
+from studio.jobs.lifecycle import give_version
 from studio.jobs.models import Job, Step
 from studio.refusals import Refused
 
@@ -43,14 +44,7 @@ def keep_anyway(*, job: Job) -> Job:
             raise Refused("conflict", say("The game has been deleted."))
         if Job.objects.in_line().filter(game=game).exists():
             raise Refused("conflict", say("Another change to this game is under way. Wait for it to end."))
-        job.version = add_version(
-            owner=job.owner,
-            game=game,
-            base=job.base_version,
-            words=job.words,
-            draft=draft,
-            make_head=lambda: job.placement != Job.Placement.ASIDE and not job.base_moved,
-        )
+        give_version(job, draft)
         job.save(update_fields=["version"])
     return job
 

@@ -11,7 +11,7 @@ from modify.plans.pictures import NO_IMAGE_MODEL
 from modify.values.constants import find_constant
 from studio.changes import planning
 from studio.changes.drawing import has_image_model
-from studio.changes.views import branches, done, explaining
+from studio.changes.views import action, branches, explaining
 from studio.web.finding import CreatorRequest, own_version
 
 
@@ -34,9 +34,8 @@ def open_picture(request: CreatorRequest, version_id: int) -> HttpResponse:
     return HttpResponse(address, content_type="text/plain")
 
 
-@explaining
-@require_POST
-def plan_pictures(request: CreatorRequest, version_id: int) -> HttpResponse:
+@action
+def plan_pictures(request: CreatorRequest, version_id: int) -> None:
     """Each `picture` replaces the `key` in the same place."""
     base, files, keys = own_version(request, version_id), uploads(request), request.POST.getlist("key")
     if len(keys) != len(files):
@@ -48,12 +47,10 @@ def plan_pictures(request: CreatorRequest, version_id: int) -> HttpResponse:
         for key, upload in zip(keys, files, strict=True)
     ]
     planning.propose_edits(creator=request.user, base=base, edits=edits, branches=branches(request, base))
-    return done()
 
 
-@explaining
-@require_POST
-def redraw(request: CreatorRequest, version_id: int) -> HttpResponse:
+@action
+def redraw(request: CreatorRequest, version_id: int) -> None:
     base, key = own_version(request, version_id), request.POST.get("key", "")
     if not has_image_model():
         raise ChangeError(NO_IMAGE_MODEL)
@@ -62,4 +59,3 @@ def redraw(request: CreatorRequest, version_id: int) -> HttpResponse:
     planning.propose(
         creator=request.user, base=base, words=words, redraw=key, branches=branches(request, base), wait=False
     )
-    return done()

@@ -24,7 +24,7 @@ from studio.games.models import Version
 from studio.games.services import lineage
 from studio.jobs.calls import has_model, models_for
 from studio.jobs.limits import check_studio_open
-from studio.jobs.models import Controls, Job
+from studio.jobs.models import Job
 from studio.refusals import Refused
 from studio.storable import storable
 
@@ -51,7 +51,7 @@ def propose(
     """
     check_owner(creator, base)
     check_words(words)
-    check_studio_open(Controls.load())
+    check_studio_open()
     base = base if branches else working_version(base)
     turn = open_turn(
         Turn(creator=creator, base=base, words=words.strip(), branches=branches, without_model=not has_model())

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from functools import wraps
 
 from django.conf import settings
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.html import format_html
@@ -48,7 +47,18 @@ def explaining(view: View) -> View:
             status = 429 if isinstance(error, Refused) and error.retry_after_seconds else 400
             return HttpResponse(translate(error.message), content_type="text/plain; charset=utf-8", status=status)
 
-    return login_required(guarded)
+    return guarded
+
+
+def action(act: Callable[..., None]) -> View:
+    """A POST that is answered with 204, or with its refusal."""
+
+    @wraps(act)
+    def view(request: CreatorRequest, **ids: int) -> HttpResponse:
+        act(request, **ids)
+        return HttpResponse(status=204)
+
+    return explaining(require_POST(view))
 
 
 @contextmanager
@@ -68,10 +78,6 @@ def branches(request: CreatorRequest, base: Version) -> bool:
     return placement_for(base, on_purpose="branch" in request.GET) == Job.Placement.BRANCH
 
 
-def done() -> HttpResponse:
-    return HttpResponse(status=204)
-
-
 @explaining
 @require_GET
 def conversation(request: CreatorRequest, version_id: int) -> HttpResponse:
@@ -80,42 +86,35 @@ def conversation(request: CreatorRequest, version_id: int) -> HttpResponse:
     return render(request, "changes/_log.html", context)
 
 
-@explaining
-@require_POST
-def plan(request: CreatorRequest, version_id: int) -> HttpResponse:
+@action
+def plan(request: CreatorRequest, version_id: int) -> None:
     base, words = own_version(request, version_id), request.POST.get("words", "").replace("\r\n", "\n")
     evidence = attachments(request.POST.getlist("attached"))
     planning.propose(
         creator=request.user, base=base, words=words, evidence=evidence, branches=branches(request, base), wait=False
     )
-    return done()
 
 
-@explaining
-@require_POST
-def plan_rules(request: CreatorRequest, version_id: int) -> HttpResponse:
+@action
+def plan_rules(request: CreatorRequest, version_id: int) -> None:
     base, add, retire = own_version(request, version_id), request.POST.get("rule"), request.POST.getlist("retire")
     if add is not None:
         check_words(add)
     planning.propose_rules(
         creator=request.user, base=base, add=add or "", retire=retire, branches=branches(request, base)
     )
-    return done()
 
 
-@explaining
-@require_POST
-def tune(request: CreatorRequest, version_id: int) -> HttpResponse:
+@action
+def tune(request: CreatorRequest, version_id: int) -> None:
     base = own_version(request, version_id)
     with by_shown_names(files := base.files):
         edits = [edit for edit in read_edits(files, request.POST) if not is_no_op(files, edit)]
         services.apply_edits_now(creator=request.user, base=base, edits=edits, branches=branches(request, base))
-    return done()
 
 
-@explaining
-@require_POST
-def confirm(request: CreatorRequest, turn_id: int) -> HttpResponse:
+@action
+def confirm(request: CreatorRequest, turn_id: int) -> None:
     turn = own_turn(request, turn_id)
     with by_shown_names(files := turn.base.files):
         services.confirm(
@@ -125,28 +124,21 @@ def confirm(request: CreatorRequest, turn_id: int) -> HttpResponse:
             values={edit.id: edit.value for edit in read_edits(files, request.POST)},
             intent=request.POST.get("intent"),
         )
-    return done()
 
 
-@explaining
-@require_POST
-def cancel(request: CreatorRequest, turn_id: int) -> HttpResponse:
+@action
+def cancel(request: CreatorRequest, turn_id: int) -> None:
     services.cancel(creator=request.user, turn=own_turn(request, turn_id))
-    return done()
 
 
-@explaining
-@require_POST
-def insist(request: CreatorRequest, turn_id: int) -> HttpResponse:
+@action
+def insist(request: CreatorRequest, turn_id: int) -> None:
     services.insist(creator=request.user, turn=own_turn(request, turn_id))
-    return done()
 
 
-@explaining
-@require_POST
-def keep(request: CreatorRequest, job_id: int) -> HttpResponse:
+@action
+def keep(request: CreatorRequest, job_id: int) -> None:
     keep_anyway(job=own_job(request, job_id))
-    return done()
 
 
 @explaining
@@ -163,7 +155,7 @@ def preview(request: CreatorRequest, version_id: int) -> HttpResponse:
             edits = list({(edit.file, edit.id): edit for edit in [*planned, *given]}.values())
             check_edits(files, edits, settings.ASSET_ORIGINS)
         if "check" in request.POST:
-            return done()
+            return HttpResponse(status=204)
         return game_response(shared_judge().build(apply_edits(files, edits)), title=base.game.title)
     except ExplainedError as error:
         if "check" in request.POST:

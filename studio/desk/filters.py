@@ -5,9 +5,7 @@ from typing import Any
 from unicodedata import normalize
 
 from django import forms
-from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -22,12 +20,6 @@ from studio.jobs.table import table
 from studio.search import containing, matching
 from studio.web.finding import number_in
 from studio.web.templatetags.ui import JOB_STATUSES
-
-PAGE_SIZE = 25
-
-
-def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page:
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
 def text(label: Any) -> forms.CharField:

@@ -10,7 +10,6 @@ from django.utils.translation import pgettext_lazy
 from harness.messages import Message, say
 from studio.accounts.models import Level, User
 from studio.accounts.services import person_named
-from studio.gallery.models import PublishingSettings
 from studio.jobs.models import Controls
 from studio.web.stale import was_seen
 from studio.web.templatetags.names import level_name
@@ -129,23 +128,16 @@ class ControlsForm(forms.ModelForm):
 
     class Meta:
         model = Controls
-        fields = ["paused", "daily_cap_dollars", "retention_days"]
-        labels = {"paused": _("Pause the studio"), "daily_cap_dollars": _("Daily spending cap, in dollars")}
-        help_texts = {
-            "paused": _("New jobs are refused and queued ones wait. Running jobs finish, and the gallery stays open."),
-            "daily_cap_dollars": _("For the whole studio; empty is no cap. Calls with no known price are not counted."),
-        }
-
-
-class PublishingForm(forms.ModelForm):
-    class Meta:
-        model = PublishingSettings
-        fields = ["auto_approve", "allows_links"]
+        fields = ["paused", "daily_cap_dollars", "retention_days", "auto_approve", "allows_links"]
         labels = {
+            "paused": _("Pause the studio"),
+            "daily_cap_dollars": _("Daily spending cap, in dollars"),
             "auto_approve": _("Publish accepted games without a person"),
             "allows_links": _("Allow unlisted links"),
         }
         help_texts = {
+            "paused": _("New jobs are refused and queued ones wait. Running jobs finish, and the gallery stays open."),
+            "daily_cap_dollars": _("For the whole studio; empty is no cap. Calls with no known price are not counted."),
             "auto_approve": _(
                 "Ten a batch at most. A game still waits for you if it is not reviewed, has findings, "
                 "is in a frozen batch, or was turned down before."

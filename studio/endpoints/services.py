@@ -1,4 +1,4 @@
-"""Changing the desk's endpoints and models. But for `find_endpoint`, call these under `lock_decisions`."""
+"""Changing the desk's endpoints and models. But for `find_endpoint`, call these under `one_decision_at_a_time`."""
 
 import re
 

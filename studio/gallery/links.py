@@ -1,27 +1,26 @@
 """A game's unlisted link: asking for it, opening it, and closing it."""
 
-from django.db import transaction
 from django.urls import reverse
 
 from harness.messages import Message, say
 from studio.accounts.models import User
 from studio.audit.log import record
 from studio.gallery import publishing
-from studio.gallery.models import Link, PublishingSettings, Submission, new_secret
+from studio.gallery.models import Link, Submission, new_secret
 from studio.games.models import Game, Version
-from studio.refusals import Refused, lock_decisions
+from studio.jobs.models import Controls
+from studio.refusals import Refused, one_decision_at_a_time
 
 Status, Review = Submission.Status, Submission.Review
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def share(*, version: Version, by: User) -> Link:
     """Have the version reviewed for the link, which keeps its address and plays what it played until then."""
-    lock_decisions()
     game = Game.objects.live().filter(pk=version.game_id).first()
     if game is None:
         raise Refused("conflict", publishing.GAME_DELETED)
-    if not PublishingSettings.current().allows_links:
+    if not Controls.load().allows_links:
         raise Refused("conflict", say("An admin has switched unlisted links off."))
     defaults = {"title": game.title, "status": Status.UNLISTED}
     submission, new = Submission.objects.get_or_create(version=version, defaults=defaults)
@@ -58,9 +57,8 @@ def open_if_allowed(submission: Submission) -> None:
         note(submission, None, say("Opened the unlisted link to {version}.", version=publishing.name_of(submission)))
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def approve(*, submission: Submission, by: User) -> None:
-    lock_decisions()
     link = Link.objects.filter(asked=submission.version_id).first()
     if link is None:
         raise Refused("conflict", say("This version is not waiting for an unlisted link."))
@@ -68,10 +66,9 @@ def approve(*, submission: Submission, by: User) -> None:
     note(submission, by, say("Opened the unlisted link to {version}.", version=publishing.name_of(submission)))
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def turn_down(*, submission: Submission, by: User, reason: str) -> None:
     """Refuse the version its link, or take it off. The creator is shown the reason."""
-    lock_decisions()
     reason = publishing.checked_reason(reason)
     if not Link.turn_down(submission.version, reason):
         raise Refused("conflict", say("This version has no unlisted link, and is not waiting for one."))
@@ -79,10 +76,9 @@ def turn_down(*, submission: Submission, by: User, reason: str) -> None:
     note(submission, by, say("Closed the unlisted link to {version}: {reason}", version=name, reason=reason))
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def revoke(*, game: Game, by: User) -> None:
     """The address stops working for good. Sharing again makes another."""
-    lock_decisions()
     link = Link.of(game)
     if version := link.version or link.asked:
         link.version = link.asked = None

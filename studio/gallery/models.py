@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from harness.messages import Message, say
 from studio.accounts.models import User
 from studio.games.models import MAX_TITLE_CHARS, Game, Version
+from studio.jobs.models import Controls
 from studio.web.wording import clock_time
 
 
@@ -143,7 +144,7 @@ def new_secret() -> str:
 class LinkQuerySet(models.QuerySet["Link"]):
     def open(self) -> Self:
         """A creator who is switched off could neither revoke their link nor remove a nickname."""
-        if not PublishingSettings.current().allows_links:
+        if not Controls.load().allows_links:
             return self.none()
         return self.filter(game__deleted_at=None, game__owner__is_active=True).exclude(version=None)
 
@@ -236,17 +237,3 @@ class Freeze(models.Model):
     def facts(self) -> list[Message]:
         reason = Message.model_validate(self.reason)
         return [say("Batch {batch} has a new freeze (#{id}). {reason}", batch=self.batch, id=self.pk, reason=reason)]
-
-
-class PublishingSettings(models.Model):
-    """The admins' switches for automatic approval and for unlisted links. There is one row."""
-
-    auto_approve = models.BooleanField(default=False)
-    allows_links = models.BooleanField(default=True)
-
-    def __str__(self) -> str:
-        return "publishing settings"
-
-    @classmethod
-    def current(cls) -> "PublishingSettings":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -105,6 +106,7 @@ def closed(request: HttpRequest) -> HttpResponse:
     return render(request, "gallery/closed.html", status=404)
 
 
+@login_not_required
 @require_safe
 @never_cache
 def game(request: HttpRequest, slug: str) -> HttpResponse:
@@ -114,6 +116,7 @@ def game(request: HttpRequest, slug: str) -> HttpResponse:
         return closed(request)
 
 
+@login_not_required
 @require_safe
 @cache_control(no_cache=True)
 def play(request: HttpRequest, slug: str) -> HttpResponse:
@@ -123,12 +126,14 @@ def play(request: HttpRequest, slug: str) -> HttpResponse:
     return response
 
 
+@login_not_required
 @require_safe
 @cache_control(private=True, max_age=300)
 def preview(request: HttpRequest, slug: str) -> HttpResponse:
     return HttpResponse(preview_card(find_page(request, slug).screenshot), content_type="image/jpeg")
 
 
+@login_not_required
 @require_POST
 def join(request: HttpRequest, slug: str) -> HttpResponse:
     try:
@@ -151,6 +156,7 @@ def join(request: HttpRequest, slug: str) -> HttpResponse:
     return response
 
 
+@login_not_required
 @require_POST
 def leave(request: HttpRequest, slug: str) -> HttpResponse:
     """Hand the browser on to the next player."""
@@ -160,6 +166,7 @@ def leave(request: HttpRequest, slug: str) -> HttpResponse:
     return response
 
 
+@login_not_required
 @require_POST
 def report(request: HttpRequest, slug: str) -> HttpResponse:
     """The page names its player and its version, as another tab or the creator may have moved on since."""
@@ -175,6 +182,7 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
     return HttpResponse(status=204)
 
 
+@login_not_required
 @require_safe
 @never_cache
 def top_ten_list(request: HttpRequest, slug: str) -> HttpResponse:

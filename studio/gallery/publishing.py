@@ -1,6 +1,5 @@
 """Asking to publish a version, and deciding on it. Nothing else moves what is published."""
 
-from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlencode
@@ -9,12 +8,12 @@ from harness.messages import Message, say
 from studio.accounts.models import User
 from studio.accounts.services import service_account
 from studio.audit.log import alert_admins, record
-from studio.gallery.models import Freeze, Link, Listing, PublishingSettings, Submission
+from studio.gallery.models import Freeze, Link, Listing, Submission
 from studio.games.models import Game, Version
 from studio.jobs.calls import has_model
-from studio.jobs.models import Job
+from studio.jobs.models import Controls, Job
 from studio.jobs.services import Terms, submit
-from studio.refusals import Refused, lock_decisions
+from studio.refusals import Refused, one_decision_at_a_time
 from studio.storable import storable
 
 AUTOMATIC_PER_BATCH = 10
@@ -27,34 +26,31 @@ STILL_GOOD = (Review.PENDING, Review.CLEAN, Review.FINDINGS)
 CAN_BE_ASKED_AGAIN = (Status.REPLACED, Status.WITHDRAWN, Status.UNLISTED)
 
 
+@one_decision_at_a_time()
 def request_publishing(*, version: Version, by: User | None, batch: str = "") -> Submission:
     """Have the version's text and pictures reviewed, and put it in the queue in place of its game's other versions.
 
     Asking again pays for no second review, unless the first failed or the title has changed.
     """
-    with transaction.atomic():
-        lock_decisions()
-        game = Game.objects.live().filter(pk=version.game_id).first()
-        if game is None:
-            raise Refused("conflict", GAME_DELETED)
-        submission, new = Submission.objects.get_or_create(
-            version=version, defaults={"title": game.title, "batch": batch}
-        )
-        if new or submission.status in CAN_BE_ASKED_AGAIN:
-            others = Submission.objects.filter(version__game=game, status__in=Submission.OPEN)
-            others.update(status=Status.REPLACED)
-            review_holds = not new and submission.title == game.title and submission.content_review in STILL_GOOD
-            submission.title = game.title
-            submission.status = Status.REVIEWING if submission.content_review == Review.PENDING else Status.WAITING
-            submission.save()
-            action = say("Asked to publish {version}.", version=name_of(submission))
-            record(by=by, action=action, link=submission.get_absolute_url())
-            if not review_holds:
-                start_review(submission)
-            elif not submission.batch:
-                approve_if_allowed(submission)
-        elif submission.status == Status.WAITING and submission.content_review == Review.FAILED:
+    game = Game.objects.live().filter(pk=version.game_id).first()
+    if game is None:
+        raise Refused("conflict", GAME_DELETED)
+    submission, new = Submission.objects.get_or_create(version=version, defaults={"title": game.title, "batch": batch})
+    if new or submission.status in CAN_BE_ASKED_AGAIN:
+        others = Submission.objects.filter(version__game=game, status__in=Submission.OPEN)
+        others.update(status=Status.REPLACED)
+        review_holds = not new and submission.title == game.title and submission.content_review in STILL_GOOD
+        submission.title = game.title
+        submission.status = Status.REVIEWING if submission.content_review == Review.PENDING else Status.WAITING
+        submission.save()
+        action = say("Asked to publish {version}.", version=name_of(submission))
+        record(by=by, action=action, link=submission.get_absolute_url())
+        if not review_holds:
             start_review(submission)
+        elif not submission.batch:
+            approve_if_allowed(submission)
+    elif submission.status == Status.WAITING and submission.content_review == Review.FAILED:
+        start_review(submission)
     return submission
 
 
@@ -82,9 +78,8 @@ def start_review(submission: Submission) -> None:
     submission.save()
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def review_again(*, submission: Submission, by: User) -> None:
-    lock_decisions()
     submission.refresh_from_db()
     if submission.content_review == Review.PENDING or submission.status == Status.APPROVED:
         raise Refused("conflict", say("A version cannot be reviewed again while it is under review or published."))
@@ -110,10 +105,9 @@ def obstacle(submission: Submission) -> Message | None:
     }.get(Review(submission.content_review))
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def approve(*, submission: Submission, by: User | None) -> None:
     """Make the version its game's published one. `by=None` is an automatic approval."""
-    lock_decisions()
     submission.refresh_from_db()
     if submission.status == Status.APPROVED:
         return
@@ -140,10 +134,9 @@ def list_in_gallery(submission: Submission) -> None:
     listing.save()
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def reject(*, submission: Submission, by: User | None, reason: str) -> None:
     """The creator is shown the reason."""
-    lock_decisions()
     submission.refresh_from_db()
     if not submission.is_open:
         raise Refused("conflict", say("This version has been decided on already."))
@@ -152,10 +145,9 @@ def reject(*, submission: Submission, by: User | None, reason: str) -> None:
     decide(submission, Status.REJECTED, by, action, reason)
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def take_down(*, submission: Submission, by: User, reason: str) -> None:
     """The version leaves the gallery and the game's share link stops working. The creator is shown the reason."""
-    lock_decisions()
     submission.refresh_from_db()
     if submission.status != Status.APPROVED:
         raise Refused("conflict", say("This version is not published."))
@@ -165,10 +157,9 @@ def take_down(*, submission: Submission, by: User, reason: str) -> None:
     decide(submission, Status.TAKEN_DOWN, by, action, reason)
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def withdraw(*, submission: Submission, by: User) -> None:
     """The creator takes back a request, or a published version. Only they can offer it again."""
-    lock_decisions()
     submission.refresh_from_db()
     if submission.status == Status.WITHDRAWN:
         return
@@ -215,17 +206,16 @@ def needs_a_person(submission: Submission) -> bool:
 
 def approve_if_allowed(submission: Submission) -> bool:
     """Approve with no person, if the setting and the submission allow it. Call it under the decisions' lock."""
-    if not PublishingSettings.current().auto_approve or obstacle(submission) or needs_a_person(submission):
+    if not Controls.load().auto_approve or obstacle(submission) or needs_a_person(submission):
         return False
     approve(submission=submission, by=None)
     return True
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def auto_approve(*, batch: str) -> int:
     """Let a batch's accepts through, oldest first, up to ten over all calls. Returns how many this call approved."""
-    lock_decisions()
-    if not PublishingSettings.current().auto_approve or is_frozen(batch):
+    if not Controls.load().auto_approve or is_frozen(batch):
         return 0
     submissions = Submission.objects.filter(batch=batch)
     room = AUTOMATIC_PER_BATCH - submissions.filter(automatic=True).count()
@@ -237,16 +227,15 @@ def auto_approve(*, batch: str) -> int:
     return approved
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def freeze_batch(*, batch: str, reason: Message) -> None:
     """Stop every approval of the batch's games, by a person too, and alert the admins."""
-    lock_decisions()
     if Freeze.objects.get_or_create(batch=batch, defaults={"reason": storable(reason.model_dump())})[1]:
         message = say("Publishing is frozen for batch {batch}. {reason}", batch=batch, reason=reason)
         alert_admins(message=message, link=queue_path(batch))
 
 
-@transaction.atomic
+@one_decision_at_a_time()
 def unfreeze_batch(*, batch: str, by: User) -> None:
     if Freeze.objects.filter(batch=batch).delete()[0]:
         record(by=by, action=say("Unfroze batch {batch}.", batch=batch), link=queue_path(batch))

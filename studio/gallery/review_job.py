@@ -10,7 +10,7 @@ from studio.gallery import links, publishing
 from studio.gallery.models import Link, Submission
 from studio.jobs.lease import Lease
 from studio.jobs.models import Job
-from studio.refusals import lock_decisions
+from studio.refusals import one_decision_at_a_time
 
 Status, Review = Submission.Status, Submission.Review
 
@@ -41,9 +41,9 @@ def run_review(lease: Lease) -> Outcome:
     return Outcome(message=say("The text and the pictures were reviewed."))
 
 
+@one_decision_at_a_time()
 def apply_review(job: Job) -> None:
     """Store an ended review's result, and reject or approve by it. A job that did not succeed is a failed review."""
-    lock_decisions()
     submission = Submission.objects.filter(review_job=job).first()
     if submission is None:
         return

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -16,12 +14,13 @@ from django.views.decorators.http import require_POST, require_safe
 from harness.messages import say
 from studio.audit.log import record
 from studio.gallery import links
-from studio.gallery.models import Link, Listing, PublishingSettings, Submission
+from studio.gallery.models import Link, Listing, Submission
 from studio.games.models import Game
+from studio.jobs.models import Controls
 from studio.players.models import Scoreboard
 from studio.players.results import Result, levels_of, results_of
 from studio.players.spreadsheet import results_csv
-from studio.web.finding import CreatorRequest, number_in, own_game, own_version
+from studio.web.finding import CreatorRequest, number_in, own_game, own_version, page_of
 from studio.web.stale import check_seen, deciding
 
 PAGE_SIZE = 100
@@ -45,7 +44,6 @@ def chosen(request: CreatorRequest, results: Sequence[Result]) -> list[Result]:
     return [one for one in results if number in (None, one.version_number)]
 
 
-@login_required
 @require_safe
 @never_cache
 def players(request: CreatorRequest, game_id: int) -> HttpResponse:
@@ -62,11 +60,11 @@ def players(request: CreatorRequest, game_id: int) -> HttpResponse:
         "is_own": game.owner_id == request.user.pk,
         "scoreboard": scoreboard,
         "link": link,
-        "allows_links": PublishingSettings.current().allows_links,
+        "allows_links": Controls.load().allows_links,
         "can_share": version != link.asked and (version != link.version or has_old_title),
         "listing": Listing.objects.published().filter(game=game).first(),
         "numbers": sorted({one.version_number for one in every_result if one.version_number}, reverse=True),
-        "page": Paginator(results, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, results, PAGE_SIZE),
         "newest": newest,
         "levels": levels_of(newest, max((one.level_count for one in newest), default=0)),
         "has_levels": any(one.level_count for one in results),
@@ -74,7 +72,6 @@ def players(request: CreatorRequest, game_id: int) -> HttpResponse:
     return render(request, "gallery/players.html", context)
 
 
-@login_required
 @require_safe
 @never_cache
 def results_file(request: CreatorRequest, game_id: int) -> HttpResponse:
@@ -84,7 +81,6 @@ def results_file(request: CreatorRequest, game_id: int) -> HttpResponse:
     return HttpResponse(content, content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
 
 
-@login_required
 @require_POST
 def share(request: CreatorRequest, version_id: int) -> HttpResponse:
     version = own_version(request, version_id)
@@ -94,7 +90,6 @@ def share(request: CreatorRequest, version_id: int) -> HttpResponse:
     return back(request, version.game_id)
 
 
-@login_required
 @require_POST
 def revoke(request: CreatorRequest, game_id: int) -> HttpResponse:
     game = own_game(request, game_id)
@@ -105,7 +100,6 @@ def revoke(request: CreatorRequest, game_id: int) -> HttpResponse:
     return back(request, game_id)
 
 
-@login_required
 @require_POST
 def set_nicknames(request: CreatorRequest, game_id: int) -> HttpResponse:
     own_game(request, game_id)
@@ -119,7 +113,6 @@ def set_nicknames(request: CreatorRequest, game_id: int) -> HttpResponse:
     return back(request, game_id)
 
 
-@login_required
 @require_POST
 def remove_players(request: CreatorRequest, game_id: int) -> HttpResponse:
     """One `player`, or with `all` everyone that the page showed. The audit log is given no nickname."""

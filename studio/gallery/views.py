@@ -1,8 +1,7 @@
 """The gallery's list and its counting of rounds, which are public, and a creator's requests to be in it."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,11 +13,11 @@ from studio.gallery import completion, publishing
 from studio.gallery.models import Listing, Submission
 from studio.gallery.public import THUMBNAIL
 from studio.gallery.standing import standing_of
-from studio.games.models import Build, Version
+from studio.games.models import Build
 from studio.search import containing
 from studio.storable import storable
 from studio.web.evidence import evidence_response
-from studio.web.finding import CreatorRequest
+from studio.web.finding import CreatorRequest, own_version, page_of
 from studio.web.stale import check_seen, deciding
 
 PAGE_SIZE = 20
@@ -28,15 +27,17 @@ def published(slug: str) -> Listing:
     return get_object_or_404(Listing.objects.published().select_related("game"), slug=slug)
 
 
+@login_not_required
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     words, newest = storable(request.GET.get("q", "")).strip()[:200], request.GET.get("order") == "new"
     listings = Listing.objects.published().filter(containing(words, "title"))
     listings = listings.order_by("-published_at") if newest else listings.ranked()
-    page = Paginator(listings, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, listings, PAGE_SIZE)
     return render(request, "gallery/index.html", {"page": page, "words": words, "newest": newest})
 
 
+@login_not_required
 @require_safe
 @cache_control(max_age=300)
 def thumbnail(request: HttpRequest, slug: str) -> HttpResponse:
@@ -44,6 +45,7 @@ def thumbnail(request: HttpRequest, slug: str) -> HttpResponse:
     return evidence_response(request, build, THUMBNAIL)
 
 
+@login_not_required
 @require_POST
 def start_round(request: HttpRequest, slug: str) -> HttpResponse:
     """Only the public page calls this, so previews, replays and the bot never count; nor does the game's creator."""
@@ -54,16 +56,16 @@ def start_round(request: HttpRequest, slug: str) -> HttpResponse:
     return JsonResponse({"token": token})
 
 
+@login_not_required
 @require_POST
 def finish_round(request: HttpRequest, slug: str) -> HttpResponse:
     completion.finish_round(listing=published(slug), token=storable(request.POST.get("token", "")))
     return HttpResponse(status=204)
 
 
-@login_required
 @require_POST
 def publish(request: CreatorRequest, version_id: int) -> HttpResponse:
-    version = get_object_or_404(Version.objects.owned_by(request.user), pk=version_id)
+    version = own_version(request, version_id)
     with deciding(request):
         check_seen(request, standing_of(version.game).facts)
         if publishing.request_publishing(version=version, by=request.user).is_open:
@@ -71,10 +73,9 @@ def publish(request: CreatorRequest, version_id: int) -> HttpResponse:
     return redirect(reverse("web:game", args=[version.game_id], query={"version": version.pk}))
 
 
-@login_required
 @require_POST
 def withdraw(request: CreatorRequest, version_id: int) -> HttpResponse:
-    version = get_object_or_404(Version.objects.owned_by(request.user), pk=version_id)
+    version = own_version(request, version_id)
     with deciding(request):
         check_seen(request, standing_of(version.game).facts)
         publishing.withdraw(submission=get_object_or_404(Submission, version=version), by=request.user)

@@ -143,6 +143,3 @@ class Version(models.Model):
     @property
     def evidence_names(self) -> list[str]:
         return self.build.evidence_names
-
-    def read_evidence(self, name: str) -> bytes:
-        return self.build.read_evidence(name)

@@ -18,7 +18,7 @@ from studio.accounts.models import User
 from studio.endpoints.current import gateway
 from studio.games.models import Game
 from studio.jobs.limits import check_spending_cap
-from studio.jobs.models import Controls, Job, ModelCall
+from studio.jobs.models import Job, ModelCall
 from studio.jobs.table import table
 from studio.refusals import Refused
 from studio.storable import storable
@@ -95,7 +95,7 @@ def models_for(
         try:
             with turn():
                 try:
-                    check_spending_cap(Controls.load())
+                    check_spending_cap()
                 except Refused as refusal:
                     raise GatewayError(refusal.code, refusal.message, fatal=True) from None
                 yield

@@ -82,6 +82,20 @@ def is_refunded(job: Job) -> bool:
     return gave_up and not job.steps.filter(verdict_json__isnull=False).exists()
 
 
+def give_version(job: Job, draft: Draft) -> None:
+    """Add the job's version to its game, or to a new one. The job is left to be saved."""
+    job.version = add_version(
+        owner=job.owner,
+        game=job.game,
+        base=job.base_version,
+        words=job.words,
+        draft=draft,
+        # The creator may have gone back to another version while the job ran.
+        make_head=lambda: job.placement != Job.Placement.ASIDE and not job.base_moved,
+    )
+    job.game = job.version.game
+
+
 def end(
     match: JobQuerySet, outcome: Outcome, *, result: dict[str, Any] | None = None, draft: Draft | None = None
 ) -> bool:
@@ -109,16 +123,7 @@ def store_end(
         if job.game and job.game.deleted_at:
             outcome = GAME_DELETED
         else:
-            job.version = add_version(
-                owner=job.owner,
-                game=job.game,
-                base=job.base_version,
-                words=job.words,
-                draft=draft,
-                # The creator may have gone back to another version while the job ran.
-                make_head=lambda: job.placement != Job.Placement.ASIDE and not job.base_moved,
-            )
-            job.game = job.version.game
+            give_version(job, draft)
     failed = Job.Status.CANCELLED if outcome.reason == CANCELLED.reason else Job.Status.FAILED
     job.status = Job.Status.SUCCEEDED if outcome.succeeded else failed
     job.reason, job.infra = outcome.reason or "", outcome.infra

@@ -79,17 +79,17 @@ def is_at_cap(controls: Controls) -> bool:
     return cap is not None and spending(since=start_of_today()).cost >= cap
 
 
-def check_spending_cap(controls: Controls) -> None:
-    if is_at_cap(controls):
+def check_spending_cap() -> None:
+    if is_at_cap(Controls.load()):
         message = say("The studio has reached its spending cap for today. Try again tomorrow, or ask an admin.")
         raise Refused("spending_cap", message, retry_after_seconds=seconds_until_tomorrow())
 
 
-def check_studio_open(controls: Controls) -> None:
-    if controls.paused:
+def check_studio_open() -> None:
+    if Controls.load().paused:
         message = say("An admin has paused the studio. Try again later.")
         raise Refused("paused", message, retry_after_seconds=RETRY_SECONDS)
-    check_spending_cap(controls)
+    check_spending_cap()
 
 
 def check_allowance(owner: User, *, charged: bool, ahead_in_line: int = 0) -> None:
@@ -119,9 +119,9 @@ def check_queue(queue: str, deadline: datetime | None) -> None:
 
 def admit(job: Job) -> None:
     """Raise Refused unless the job may be stored. Call it in the transaction that stores the job."""
-    Controls.load()
     # One lock for every submission: racing requests are counted one after the other.
-    check_studio_open(Controls.objects.select_for_update().get())
+    Controls.objects.select_for_update().get_or_create(pk=1)
+    check_studio_open()
     if job.charged or job.kind == "check":
         ahead = Job.objects.in_line().filter(game=job.game_id).count() if job.placement != Job.Placement.ASIDE else 0
         check_allowance(job.owner, charged=job.charged, ahead_in_line=ahead)

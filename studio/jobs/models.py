@@ -265,6 +265,8 @@ class Controls(models.Model):
     paused = models.BooleanField(default=False)
     daily_cap_dollars = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0)])
     retention_days = models.PositiveIntegerField(null=True, blank=True, default=30)
+    auto_approve = models.BooleanField(default=False)
+    allows_links = models.BooleanField(default=True)
 
     def __str__(self) -> str:
         return "studio controls"

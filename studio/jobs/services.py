@@ -15,7 +15,7 @@ from generation.state import Request
 from harness.messages import ExplainedError, say
 from harness.project.files import Files, check_project
 from studio.accounts.models import User
-from studio.games.models import Game, Version
+from studio.games.models import Version
 from studio.games.storage_probe import storage_fault
 from studio.jobs import lifecycle, limits
 from studio.jobs.calls import check_model, has_model
@@ -60,13 +60,12 @@ def submit(
     kind: str,
     input: dict[str, Any],
     words: str = "",
-    game: Game | None = None,
     base_version: Version | None = None,
     charged: bool = True,
     terms: Terms = USUAL_TERMS,
     rerun_of: Job | None = None,
 ) -> Job:
-    """Store a job and queue it on commit, or raise Refused. Its version will go into `game`, or into a new one."""
+    """Store a job and queue it on commit, or raise Refused. Its version will go into its base's game, or a new one."""
     check_model(terms.model)
     if storage_fault():
         message = say("The studio cannot store files just now, so nothing was started. Try again shortly.")
@@ -76,7 +75,7 @@ def submit(
         kind=kind,
         input=storable(input),
         words=storable(words),
-        game=game,
+        game=rerun_of.game if rerun_of else base_version.game if base_version else None,
         base_version=base_version,
         placement=terms.placement,
         batch_id=terms.batch_id,
@@ -122,7 +121,6 @@ def start_create(
         kind="create",
         input=request.model_dump(mode="json"),
         words=request.idea.strip(),
-        game=base_version.game if base_version else None,
         base_version=base_version,
         charged=charged,
         terms=terms,
@@ -142,7 +140,6 @@ def start_check(
         kind="check",
         input={"format": 1, "files": files},
         words=words,
-        game=base_version.game if base_version else None,
         base_version=base_version,
         charged=False,
         terms=terms,
@@ -214,7 +211,6 @@ def repeat(job: Job, steps: list[Step], *, charged: bool, terms: Terms | None, p
             kind=job.kind,
             input=job.input,
             words=job.words,
-            game=job.game,
             base_version=job.base_version,
             charged=charged,
             terms=replace(terms or same_terms, placement=placement),

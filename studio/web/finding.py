@@ -1,5 +1,8 @@
 """Finding what a URL names. Another creator's things are not found; admins may read them, but change only their own."""
 
+from typing import Any
+
+from django.core.paginator import Page, Paginator
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -11,7 +14,7 @@ from studio.jobs.models import Job, JobQuerySet, Step
 
 
 class CreatorRequest(HttpRequest):
-    """A request behind `login_required`."""
+    """A request of someone who has signed in, or has sent a key."""
 
     user: User
 
@@ -56,3 +59,8 @@ def unsaved_edits(owner: User) -> JobQuerySet:
 
 def readable_step(request: CreatorRequest, job_id: int, number: int) -> Step:
     return get_object_or_404(readable_job(request, job_id).steps, number=number)
+
+
+def page_of(request: HttpRequest, rows: Any, size: int = 25) -> Page:
+    """The page that `?page=` names, or the nearest."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))

@@ -1,7 +1,5 @@
 """The one way in which game code is sent to a person's browser."""
 
-from django.contrib.auth.base_user import AbstractBaseUser
-from django.contrib.auth.models import AnonymousUser
 from django.http import HttpResponse
 from django.utils.translation import get_language
 
@@ -21,11 +19,6 @@ def game_response(bundle: str, *, title: str = "", replay: Replay | None = None)
             "Referrer-Policy": "no-referrer",
         },
     )
-
-
-def save_key(game_id: int, user: AbstractBaseUser | AnonymousUser, nickname: str = "") -> str:
-    """What a browser keeps one player's save of one game under, for all of its versions."""
-    return f"{game_id}:{user.pk or 'guest'}:{nickname}"
 
 
 def offline_page(version: Version) -> str:

@@ -10,11 +10,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest
 
 from harness.messages import Message, say
-from studio.refusals import Refused, lock_decisions
+from studio.refusals import Refused, one_decision_at_a_time
 from studio.web.wording import translate
 
 
@@ -43,8 +42,7 @@ def deciding(request: HttpRequest, *, dialog: str = "") -> Iterator[None]:
     A refusal ends the block, undoes it and shows on the next page: in the dialog with this id, if the page has one.
     """
     try:
-        with transaction.atomic():
-            lock_decisions()
+        with one_decision_at_a_time():
             yield
     except Refused as refusal:
         messages.error(request, translate(refusal.message), extra_tags=dialog)

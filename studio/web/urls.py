@@ -1,3 +1,4 @@
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 from django.views.i18n import set_language
@@ -11,9 +12,9 @@ STEP = "job/<int:job_id>/steps/<int:number>/"
 urlpatterns = [
     path("", create.create, name="create"),
     path("sign-in/", account.sign_in, name="sign_in"),
-    path("sign-out/", LogoutView.as_view(next_page="web:sign_in"), name="sign_out"),
+    path("sign-out/", login_not_required(LogoutView.as_view(next_page="web:sign_in")), name="sign_out"),
     path("password/<uidb64>/<token>/", account.set_password, name="set_password"),
-    path("language/", set_language, name="language"),
+    path("language/", login_not_required(set_language), name="language"),
     path("usage/", library.usage, name="usage"),
     path("import/", source.import_zip, name="import"),
     path("games/", library.games, name="games"),

@@ -72,7 +72,7 @@ ROUTES = {
         desk:models desk:connect_endpoint desk:add_model desk:remove_endpoint desk:edit_model desk:remove_model
         desk:model_roles desk:test_model desk:try_model
         desk:dismiss backend:callbacks backend:callback_body backend:resend metrics
-        batches:index batches:batch batches:progress batches:ledger batches:report batches:resume batches:stop
+        batches:index batches:batch batches:ledger batches:report batches:resume batches:stop
     """,
     "service": """
         backend:generate backend:classify backend:job backend:keyed_generate backend:keyed_classify backend:keyed_job

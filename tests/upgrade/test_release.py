@@ -196,9 +196,7 @@ def check_the_work_goes_on(studio):
     assert [line["spentOn"]["making"]["calls"] for line in ledger()] == [2, 2, 1]
     assert ledger()[0]["spentOn"]["publishing"]["calls"] and ledger()[0]["title"] == "a fox pops lanterns"
     post(studio.admin, f"/desk/batches/{seen['batch']}/resume").raise_for_status()
-    wait_until(
-        lambda: ">Finished<" in studio.admin.get(f"/desk/batches/{seen['batch']}/progress").text, what="the batch"
-    )
+    wait_until(lambda: ">Finished<" in studio.admin.get(f"/desk/batches/{seen['batch']}/").text, what="the batch")
     assert [(line["decision"], line["spentOn"]["making"]["calls"]) for line in ledger()] == [
         ("accept", 2),
         ("kill", 2),

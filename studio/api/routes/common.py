@@ -3,14 +3,10 @@
 import mimetypes
 from typing import Annotated, Any
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import HttpResponse
 from ninja import Header
 
-from studio.accounts.models import User
 from studio.api.errors import ErrorBody
-from studio.games.models import Version
-from studio.jobs.models import Step
 
 IDEMPOTENCY_HEADER = "Idempotency-Key"
 IdempotencyKey = Annotated[
@@ -21,12 +17,13 @@ READ_ERRORS = frozenset({401, 404, 422, 503})
 WRITE_ERRORS = READ_ERRORS | {409, 413, 429}
 
 
-class KeyedRequest(HttpRequest):
-    auth: User
+def reads(shape: Any) -> dict[Any, Any]:
+    """The answers of a route that changes nothing."""
+    return {200: shape, READ_ERRORS: ErrorBody}
 
 
-def own_version(request: KeyedRequest, version_id: int) -> Version:
-    return get_object_or_404(Version.objects.owned_by(request.auth), pk=version_id)
+def writes(shape: Any, status: int = 200) -> dict[Any, Any]:
+    return {status: shape, WRITE_ERRORS: ErrorBody}
 
 
 def file_route(*content_types: str) -> dict[str, Any]:
@@ -48,10 +45,3 @@ def file_response(name: str, content: bytes) -> HttpResponse:
         content_type="text/javascript; charset=utf-8" if name.endswith(".js") else mimetypes.guess_type(name)[0],
         headers={"Content-Disposition": f'attachment; filename="{name}"', "Content-Security-Policy": "sandbox"},
     )
-
-
-def evidence_response(played: Step | Version, name: str) -> HttpResponse:
-    try:
-        return file_response(name, played.read_evidence(name))
-    except FileNotFoundError:
-        raise Http404 from None

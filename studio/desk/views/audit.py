@@ -2,14 +2,13 @@
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from harness.messages import Message, say
 from studio.audit.log import record
 from studio.audit.models import Alert
-from studio.desk.filters import AuditFilter, page_of
-from studio.web.finding import CreatorRequest
+from studio.desk.filters import AuditFilter
+from studio.web.finding import CreatorRequest, our_path, page_of
 
 
 def audit(request: CreatorRequest) -> HttpResponse:
@@ -24,5 +23,4 @@ def dismiss(request: CreatorRequest, alert_id: int) -> HttpResponse:
         action = say("Dismissed an alert: {alert}", alert=Message.model_validate(alert.message))
         record(by=request.user, action=action, link=alert.link)
         alert.delete()
-    back = request.POST.get("next", "")
-    return redirect(back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "desk:queue")
+    return redirect(our_path(request.POST.get("next", "")) or "desk:queue")

@@ -9,13 +9,13 @@ from django.views.decorators.http import require_POST
 
 from harness.messages import say
 from studio.audit.log import record
-from studio.desk.filters import CallFilter, JobFilter, page_of
+from studio.desk.filters import CallFilter, JobFilter
 from studio.desk.trail import trail_of
 from studio.gallery.models import Submission
 from studio.jobs.models import Job, ModelCall, Step
 from studio.jobs.services import cancel_job, rerun_job
 from studio.refusals import Refused
-from studio.web.finding import CreatorRequest, number_in
+from studio.web.finding import CreatorRequest, number_in, page_of
 from studio.web.stale import check_seen, deciding
 
 

@@ -12,11 +12,11 @@ from harness.messages import Message, say
 from studio.accounts.models import User
 from studio.accounts.services import invite, password_path
 from studio.audit.log import record
-from studio.desk.filters import PeopleFilter, page_of
+from studio.desk.filters import PeopleFilter
 from studio.desk.forms import InviteForm, PersonForm, changes_in, facts_of, own_edits
 from studio.jobs.limits import allowance, spending, start_of_today
 from studio.refusals import Refused
-from studio.web.finding import CreatorRequest
+from studio.web.finding import CreatorRequest, page_of
 from studio.web.refusing import refuse
 from studio.web.stale import check_seen, deciding
 from studio.web.wording import clock_time

@@ -14,8 +14,7 @@ from django.views.decorators.http import require_POST
 from harness.messages import Message, say
 from studio.accounts.models import Level
 from studio.audit.log import record
-from studio.desk.forms import ControlsForm, LevelFormSet, PublishingForm, changes_in, facts_of, own_edits
-from studio.gallery.models import PublishingSettings
+from studio.desk.forms import ControlsForm, LevelFormSet, changes_in, facts_of, own_edits
 from studio.jobs.limits import spending, start_of_today
 from studio.jobs.models import Controls
 from studio.web.finding import CreatorRequest
@@ -26,12 +25,10 @@ def settings(request: CreatorRequest) -> HttpResponse:
     if request.method != "POST":
         return show(request)
     with deciding(request):
-        forms = switch_forms(request.POST)
-        check_seen(request, facts_of(*forms))
-        if all(form.is_valid() for form in forms):
-            return save(request, [(form, say("Studio")) for form in forms])
-        return show(request, switches=forms, status=400)
-    return show(request, switches=switch_forms(own_edits(request, *forms)), status=409)
+        form = ControlsForm(request.POST, instance=Controls.load())
+        check_seen(request, facts_of(form))
+        return save(request, [(form, say("Studio"))]) if form.is_valid() else show(request, switches=form, status=400)
+    return show(request, switches=ControlsForm(own_edits(request, form), instance=Controls.load()), status=409)
 
 
 @require_POST
@@ -43,10 +40,6 @@ def levels(request: CreatorRequest) -> HttpResponse:
             return save(request, [(form, say("Level {name}", name=form.instance.name)) for form in formset])
         return show(request, levels=formset, status=400)
     return show(request, levels=level_forms(own_edits(request, *formset)), status=409)
-
-
-def switch_forms(data: Any = None) -> list[ModelForm]:
-    return [ControlsForm(data, instance=Controls.load()), PublishingForm(data, instance=PublishingSettings.current())]
 
 
 def level_forms(data: Any = None) -> Any:
@@ -64,10 +57,10 @@ def save(request: CreatorRequest, forms: list[tuple[ModelForm, Message]]) -> Htt
 
 
 def show(request: CreatorRequest, *, status: int = 200, **refused: Any) -> HttpResponse:
-    switches, levels = switch_forms(), level_forms()
+    switches, levels = ControlsForm(instance=Controls.load()), level_forms()
     context = {
         "switches": switches,
-        "switch_facts": facts_of(*switches),
+        "switch_facts": facts_of(switches),
         "levels": levels,
         "level_facts": facts_of(*levels),
         "spent": spending(since=start_of_today()),

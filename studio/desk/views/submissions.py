@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from harness.messages import Message, say
 from studio.audit.models import AuditEntry
-from studio.desk.filters import QueueFilter, page_of
+from studio.desk.filters import QueueFilter
 from studio.desk.trail import trail_of
 from studio.gallery import links, publishing
 from studio.gallery.models import Freeze, Link, Listing, Submission
@@ -22,7 +22,7 @@ from studio.jobs.spending import total
 from studio.refusals import Refused
 from studio.storable import storable
 from studio.web.drafts import taken
-from studio.web.finding import CreatorRequest
+from studio.web.finding import CreatorRequest, page_of
 from studio.web.stale import check_seen, deciding
 from studio.web.wording import as_message
 

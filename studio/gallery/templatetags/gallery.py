@@ -7,11 +7,11 @@ from django.http import HttpRequest
 from studio.gallery.models import Link
 from studio.gallery.pictures import qr_code
 from studio.gallery.standing import standing_of, standings
-from studio.games.models import Game
 
 register = template.Library()
 register.filter(standings)
 register.filter(standing_of)
+register.filter("link_of", Link.of)
 
 TONES = {
     "reviewing": "info",
@@ -41,11 +41,6 @@ def tone(state: str) -> str:
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
-
-
-@register.filter
-def link_of(game: Game) -> Link:
-    return Link.of(game)
 
 
 @register.filter

@@ -18,7 +18,6 @@ from harness.messages import Message
 from harness.verdict import SHOTS, Verdict
 from studio.games.models import Version
 from studio.jobs.models import Job, Step
-from studio.web import sandbox
 from studio.web.designs import starter_design
 from studio.web.drafts import draft_owner
 from studio.web.failures import in_plain_words
@@ -96,12 +95,8 @@ def ago(moment: datetime) -> str:
 
 
 @register.simple_tag
-def icon(name: str) -> SafeString:
-    return icon_svg(name)
-
-
 @cache
-def icon_svg(name: str) -> SafeString:
+def icon(name: str) -> SafeString:
     return SafeString(lucide(name, size=18, **{"class": "icon", "aria-hidden": "true"}))
 
 
@@ -130,7 +125,8 @@ def game_frame(url: str, title: str, id: str = "", save: str = "") -> dict[str, 
 
 @register.simple_tag(takes_context=True)
 def save_key(context: template.Context, game_id: int, nickname: str = "") -> str:
-    return sandbox.save_key(game_id, context["user"], nickname)
+    """What a browser keeps one player's save of one game under, for all of its versions."""
+    return f"{game_id}:{context['user'].pk or 'guest'}:{nickname}"
 
 
 @register.inclusion_tag("partials/gates.html")
@@ -158,3 +154,12 @@ def screenshots(played: Version | Step) -> dict[str, Any]:
 def job_progress(context: template.Context, job: Job, *, compact: bool = False) -> dict[str, Any]:
     can_cancel = not job.ended and job.owner_id == context["user"].pk
     return {"job": job, "compact": compact, "can_cancel": can_cancel} | progress_so_far(job, with_replies=not compact)
+
+
+@register.inclusion_tag("partials/empty_state.html")
+def empty_state(
+    symbol: str, heading: str, advice: str = "", *, way_on: str = "", to: str = "", primary: bool = False
+) -> dict[str, Any]:
+    """What stands in place of a list with no rows. The button `way_on` leads `to` an address or a named page."""
+    url = reverse(to) if ":" in to else to
+    return {"symbol": symbol, "heading": heading, "advice": advice, "way_on": way_on, "url": url, "primary": primary}

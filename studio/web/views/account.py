@@ -1,5 +1,6 @@
 """Signing in, and setting a password from a one-time link."""
 
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +14,7 @@ from studio.web.forms import SignInForm
 from studio.web.refusing import refuse
 
 
+@login_not_required
 def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(request.POST if request.method == "POST" else None)
     status = 200

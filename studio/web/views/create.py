@@ -1,6 +1,5 @@
 """The idea box."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy
@@ -27,7 +26,6 @@ EXAMPLES = [
 ]
 
 
-@login_required
 def create(request: CreatorRequest) -> HttpResponse:
     form = IdeaForm(request.POST if request.method == "POST" else None, initial={"idea": earlier_idea(request)})
     status = 200

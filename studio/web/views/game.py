@@ -1,6 +1,5 @@
 """The game page, and a version to take away."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
@@ -16,7 +15,6 @@ from studio.web.finding import CreatorRequest, number_in, own_game, readable_ver
 from studio.web.sandbox import offline_page
 
 
-@login_required
 def game(request: CreatorRequest, game_id: int) -> HttpResponse:
     game = own_game(request, game_id)
     version_id = number_in(request.GET.get("version", str(game.head_id)))
@@ -47,13 +45,11 @@ def before_changes(version: Version) -> Version:
     return version if source_id == version.pk else Version.objects.get(pk=source_id)
 
 
-@login_required
 def download_html(request: CreatorRequest, version_id: int) -> HttpResponse:
     version = readable_version(request, version_id)
     return attachment(version, "html", offline_page(version), "text/html; charset=utf-8")
 
 
-@login_required
 def download_zip(request: CreatorRequest, version_id: int) -> HttpResponse:
     version = readable_version(request, version_id)
     page = offline_page(version)

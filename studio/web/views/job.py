@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -15,7 +14,6 @@ from studio.web.finding import CreatorRequest, own_job, readable_job
 from studio.web.wording import translate
 
 
-@login_required
 def job(request: CreatorRequest, job_id: int) -> HttpResponse:
     job = readable_job(request, job_id)
     judged = job.last_judged() if job.ended else None
@@ -26,14 +24,12 @@ def job(request: CreatorRequest, job_id: int) -> HttpResponse:
     return render(request, "web/job.html", context)
 
 
-@login_required
 @require_POST
 def cancel(request: CreatorRequest, job_id: int) -> HttpResponse:
     cancel_job(job=own_job(request, job_id))
     return redirect("web:job", job_id)
 
 
-@login_required
 @require_POST
 def retry(request: CreatorRequest, job_id: int) -> HttpResponse:
     try:

@@ -3,8 +3,6 @@
 from datetime import timedelta
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -20,11 +18,10 @@ from studio.jobs.limits import allowance, spending, start_of_today
 from studio.jobs.models import Job
 from studio.storable import storable
 from studio.web.drafts import taken
-from studio.web.finding import CreatorRequest, our_path, own_game, unsaved_edits
+from studio.web.finding import CreatorRequest, our_path, own_game, page_of, unsaved_edits
 from studio.web.stale import check_seen, deciding
 
 GAMES_A_PAGE = 20
-JOBS_A_PAGE = 25
 OPEN_JOBS = 8
 
 
@@ -42,14 +39,12 @@ def open_jobs(owner: User) -> QuerySet[Job]:
     return jobs.select_related("game").order_by("-pk")[:OPEN_JOBS]
 
 
-@login_required
 def games(request: CreatorRequest) -> HttpResponse:
     words = storable(request.GET.get("q", "")).strip()[:200]
-    page = Paginator(game_cards(request.user, words), GAMES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, game_cards(request.user, words), GAMES_A_PAGE)
     return render(request, "web/games.html", {"page": page, "words": words, "jobs": open_jobs(request.user)})
 
 
-@login_required
 @require_POST
 def rename(request: CreatorRequest, game_id: int) -> HttpResponse:
     back = redirect(our_path(request.POST.get("next", "")) or reverse("web:game", args=[game_id]))
@@ -61,7 +56,6 @@ def rename(request: CreatorRequest, game_id: int) -> HttpResponse:
     return back
 
 
-@login_required
 @require_POST
 def delete(request: CreatorRequest, game_id: int) -> HttpResponse:
     with deciding(request):
@@ -72,7 +66,6 @@ def delete(request: CreatorRequest, game_id: int) -> HttpResponse:
     return redirect("web:games")
 
 
-@login_required
 @require_POST
 def remix(request: CreatorRequest, game_id: int) -> HttpResponse:
     with deciding(request):
@@ -82,7 +75,6 @@ def remix(request: CreatorRequest, game_id: int) -> HttpResponse:
     return redirect("gallery:index")
 
 
-@login_required
 def usage(request: CreatorRequest) -> HttpResponse:
     owner = request.user
     context = {
@@ -91,6 +83,6 @@ def usage(request: CreatorRequest) -> HttpResponse:
             (gettext("Spent today"), spending(owner=owner, since=start_of_today())),
             (gettext("Spent in all"), spending(owner=owner)),
         ],
-        "page": Paginator(owner.jobs.light().order_by("-created_at"), JOBS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, owner.jobs.light().order_by("-created_at")),
     }
     return render(request, "web/usage.html", context)

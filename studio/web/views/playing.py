@@ -5,7 +5,6 @@ A URL names either a version, or a job's step that the judge played. A step's bu
 
 from dataclasses import dataclass
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -15,7 +14,7 @@ from generation.runner.store import BUNDLE
 from harness.verdict import Replay
 from studio.games.models import Build
 from studio.jobs.models import Step
-from studio.web.evidence import evidence_response
+from studio.web.evidence import evidence_or_404, evidence_response
 from studio.web.finding import CreatorRequest, readable_step, readable_version
 from studio.web.sandbox import game_response
 
@@ -28,15 +27,9 @@ class Played:
     title: str
     back_url: str
 
-    def read(self, name: str) -> bytes:
-        try:
-            return self.source.read_evidence(name)
-        except FileNotFoundError:
-            raise Http404 from None
-
     @property
     def bundle(self) -> str:
-        return self.source.bundle if isinstance(self.source, Build) else self.read(BUNDLE).decode()
+        return self.source.bundle if isinstance(self.source, Build) else evidence_or_404(self.source, BUNDLE).decode()
 
 
 def find(request: CreatorRequest, *, version_id: int | None = None, job_id: int = 0, number: int = 0) -> Played:
@@ -51,13 +44,11 @@ def find(request: CreatorRequest, *, version_id: int | None = None, job_id: int 
     return Played(version.build, version.game.title, back_url)
 
 
-@login_required
 def play(request: CreatorRequest, **where: int) -> HttpResponse:
     played = find(request, **where)
     return game_response(played.bundle, title=played.title)
 
 
-@login_required
 def replay(request: CreatorRequest, **where: int) -> HttpResponse:
     played = find(request, **where)
     if REPLAY not in played.source.evidence_names:
@@ -65,13 +56,12 @@ def replay(request: CreatorRequest, **where: int) -> HttpResponse:
     return render(request, "web/replay.html", {"played": played, "viewer_url": f"{request.path}viewer/"})
 
 
-@login_required
 def replay_viewer(request: CreatorRequest, **where: int) -> HttpResponse:
     played = find(request, **where)
-    return game_response(played.bundle, title=played.title, replay=Replay.model_validate_json(played.read(REPLAY)))
+    replay = Replay.model_validate_json(evidence_or_404(played.source, REPLAY))
+    return game_response(played.bundle, title=played.title, replay=replay)
 
 
-@login_required
 @cache_control(private=True, max_age=600)
 def evidence(request: CreatorRequest, name: str, **where: int) -> HttpResponse:
     return evidence_response(request, find(request, **where).source, name)

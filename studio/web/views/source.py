@@ -2,9 +2,8 @@
 
 from pathlib import PurePath
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 
 from harness.messages import ExplainedError
@@ -16,12 +15,11 @@ from studio.refusals import Refused
 from studio.web.archive import read_zip
 from studio.web.drafts import taken
 from studio.web.failures import fault_of
-from studio.web.finding import CreatorRequest, own_job
+from studio.web.finding import CreatorRequest, own_job, own_version
 from studio.web.forms import FilesForm, ImportForm
 from studio.web.refusing import refuse
 
 
-@login_required
 def import_zip(request: CreatorRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     status = 200
@@ -37,13 +35,11 @@ def import_zip(request: CreatorRequest) -> HttpResponse:
     return render(request, "web/import.html", {"form": form}, status=status)
 
 
-@login_required
 def edit_version(request: CreatorRequest, version_id: int) -> HttpResponse:
-    version = get_object_or_404(Version.objects.owned_by(request.user).select_related("game", "build"), pk=version_id)
+    version = own_version(request, version_id)
     return edit(request, version.files, base=version)
 
 
-@login_required
 def edit_again(request: CreatorRequest, job_id: int) -> HttpResponse:
     """The files of an edit or an import that did not pass, so that no work is lost."""
     job = own_job(request, job_id)

@@ -6,8 +6,9 @@ from studio.audit.models import Alert
 from studio.batches.evaluation import evaluation_sets, evaluation_source
 from studio.batches.report import compare, report_file
 from studio.endpoints.current import environment_gateway
-from studio.gallery.models import PublishingSettings, Submission
+from studio.gallery.models import Submission
 from studio.gallery.publishing import approve, unfreeze_batch
+from studio.jobs.models import Controls
 from studio.refusals import Refused
 from tests.support.batches import batch_script, idea_in, review
 from tests.support.replies import CLEAN, finding
@@ -17,7 +18,7 @@ GOOD = "a hedgehog pops balloons"
 
 @pytest.fixture(autouse=True)
 def approve_automatically(transactional_db):
-    PublishingSettings.objects.create(pk=1, auto_approve=True)
+    Controls.objects.update_or_create(pk=1, defaults={"auto_approve": True})
 
 
 def test_a_second_model_that_disagrees_freezes_publishing_and_alerts_the_admins(

@@ -5,7 +5,6 @@ from django.urls import reverse
 from generation.state import Request
 from studio.accounts.models import Level, User
 from studio.audit.models import AuditEntry
-from studio.gallery.models import PublishingSettings
 from studio.jobs.models import Controls
 from studio.jobs.services import start_create
 from studio.refusals import Refused
@@ -71,7 +70,7 @@ def test_the_switches_take_effect_and_each_change_is_logged(client, creator):
         start_create(owner=creator, request=Request(idea="a cat"))
     controls = Controls.load()
     assert (controls.daily_cap_dollars, controls.retention_days) == (2.5, None)
-    assert PublishingSettings.current().auto_approve
+    assert Controls.load().auto_approve
     assert len(audit_log()) == 4
 
 
@@ -81,7 +80,7 @@ def test_the_switches_take_effect_and_each_change_is_logged(client, creator):
 def test_a_bad_setting_saves_nothing(bad, client):
     assert client.post(reverse("desk:settings"), {"paused": "on", "auto_approve": "on"} | bad).status_code == 400
 
-    assert not Controls.load().paused and not PublishingSettings.current().auto_approve
+    assert not Controls.load().paused and not Controls.load().auto_approve
 
 
 def test_levels_can_be_edited_and_added(client, make_user):

@@ -8,8 +8,9 @@ from django.urls import reverse
 from PIL import Image
 
 from studio.gallery import links, publishing
-from studio.gallery.models import Link, PublishingSettings, Submission
+from studio.gallery.models import Link, Submission
 from studio.games.services import delete_game, rename_game
+from studio.jobs.models import Controls
 from studio.refusals import Refused
 from tests.support.forms import OpenPage
 from tests.support.model import refusal
@@ -134,7 +135,7 @@ def test_after_an_admin_stops_it_only_an_admin_opens_it(
     assert plays(path) is None
     assert client.get(reverse("web:game", args=[version.game_id])).text.count("data-setback") == 1
 
-    PublishingSettings.objects.create(pk=1, auto_approve=True)
+    Controls.objects.update_or_create(pk=1, defaults={"auto_approve": True})
     second = make_version(version.game.owner, base=version)
     share(second)
     links.revoke(game=version.game, by=version.game.owner)

@@ -4,8 +4,9 @@ from django.urls import reverse
 from harness.messages import say
 from studio.audit.models import Alert, AuditEntry
 from studio.gallery import publishing
-from studio.gallery.models import Listing, PublishingSettings, Submission
+from studio.gallery.models import Listing, Submission
 from studio.games.services import delete_game, rename_game
+from studio.jobs.models import Controls
 from studio.jobs.services import cancel_job
 from studio.refusals import Refused
 from tests.support.model import refusal
@@ -15,7 +16,7 @@ from tests.support.replies import CLEAN, finding
 
 @pytest.fixture
 def automatic(db):
-    PublishingSettings.objects.create(pk=1, auto_approve=True)
+    Controls.objects.update_or_create(pk=1, defaults={"auto_approve": True})
 
 
 def ask(version, **options):
@@ -160,7 +161,7 @@ def test_ten_of_a_batch_get_through_by_themselves_and_only_when_the_setting_is_o
     submissions = [ask(make_version(creator), batch="7") for _ in range(12)]
     assert publishing.auto_approve(batch="7") == 0
 
-    PublishingSettings(pk=1, auto_approve=True).save()
+    Controls.objects.update_or_create(pk=1, defaults={"auto_approve": True})
     assert publishing.auto_approve(batch="7") == 10
     publishing.take_down(submission=submissions[0], by=admin, reason="Dull.")
     assert publishing.auto_approve(batch="7") == 0

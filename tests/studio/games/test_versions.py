@@ -24,7 +24,7 @@ def test_a_version_keeps_exactly_what_was_played(creator, make_version, played):
     assert (version.bundle, version.verdict) == (judgement.bundle, judgement.verdict)
     assert_same_evidence(version.build.all_evidence(), judgement.evidence)
     with pytest.raises(FileNotFoundError):
-        version.read_evidence("../../../secret-key")
+        version.build.read_evidence("../../../secret-key")
 
 
 def test_only_the_bundle_that_passed_can_be_kept(db, played):
@@ -72,7 +72,7 @@ def test_deleting_a_game_hides_it_and_leaves_its_remixes_whole(creator, other_cr
     assert set(Game.objects.readable_by(admin)) == {remix, second_remix}
     assert list(Version.objects.readable_by(creator)) == [second_remix.head]
     assert lineage(version=second_remix.head, viewer=creator) == [second_remix.head, remix.head]
-    assert remix.head.read_evidence("mid-play.png").startswith(b"\x89PNG")
+    assert remix.head.build.read_evidence("mid-play.png").startswith(b"\x89PNG")
 
 
 def test_a_draft_cannot_be_remixed(creator, other_creator, make_version):

@@ -341,4 +341,4 @@ def test_a_failed_jobs_evidence_goes_after_the_retention_period(creator, make_ve
     clean_up()
 
     assert stored_files() < files and job.last_play() is None
-    assert job.steps.get().verdict.failed_gates and version.read_evidence("verdict.json")
+    assert job.steps.get().verdict.failed_gates and version.build.read_evidence("verdict.json")
