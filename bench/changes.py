@@ -27,7 +27,7 @@ from generation.asks import label_of
 from generation.rules.file import renamed
 from generation.runner.context import Context
 from generation.runner.graph import run
-from generation.runner.store import MemoryStore, Step
+from generation.runner.store import Step
 from harness.project.files import Files, read_project, source_hash
 from harness.project.validate import InvalidGame
 from modify.change import CORE_FILE, LOGIC_FILE, Edit
@@ -37,6 +37,7 @@ from modify.state import ChangeState
 from modify.values.constants import read_constants
 from modify.values.edits import apply_edits
 from studio.startup import set_up_django
+from tests.support.memory_store import MemoryStore
 from tests.support.model import ScriptedModel
 from tests.support.replies import files_reply
 

@@ -11,7 +11,8 @@ import django
 import yaml
 from PIL import ImageColor
 
-from generation.llm import Models, total_spend
+from generation.llm import Models
+from generation.llm.calls import count_answered
 from generation.starters import STARTERS
 from harness.project.files import Files
 from modify.change import Change, Edit
@@ -105,10 +106,11 @@ def main() -> int:
         print(f"{mark:11} {case['words']}\n{'':11} {plan.change.category}, {plan.risk}: {plan.summary or plan.clarify}")
         if why:
             print(f"{'':11} {why}")
-    spend = total_spend([call for own in models for call in own.calls])
+    calls = [call for own in models for call in own.calls]
+    sent, received = sum(call.prompt_tokens for call in calls), sum(call.completion_tokens for call in calls)
     risky = sum(case.get("risky", False) for case in cases)
     print(f"\n{right} of {len(cases)} right; {unconfirmed} of {risky} risky ones left unconfirmed (model-labelled)")
-    print(f"{spend.calls} calls, {spend.prompt_tokens} prompt tokens, {spend.completion_tokens} completion tokens")
+    print(f"{count_answered(calls)} calls, {sent} prompt tokens, {received} completion tokens")
     return 0 if right >= NEEDED_RIGHT and not unconfirmed else 1
 
 

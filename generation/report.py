@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from generation.asks import Ask, Label, label_of
 from generation.llm import Call
@@ -19,8 +19,7 @@ from harness.verdict import Record, Verdict
 
 class Report(Record):
     format: Literal[1] = 1
-    decision: Literal["accept", "kill", "infra"]
-    reason: str | None = Field(description="The code of a kill or an infra failure.")
+    outcome: Outcome = Field(exclude=True)
     label: Label | None = Field(None, description="Null unless the game can be played.")
     asks: list[Ask] = []
     disputes: list[Dispute] = Field([], description="The rules that the coder disputed, and their author's answers.")
@@ -37,6 +36,17 @@ class Report(Record):
     repairs: int
     panel: dict[str, Opinion]
     advice: list[str] = Field(description="What the soft check found. It never fails a game.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def decision(self) -> Literal["accept", "kill", "infra"]:
+        return self.outcome.decision
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def reason(self) -> str | None:
+        """The code of a kill or an infra failure."""
+        return self.outcome.reason
 
 
 def cautions(state: CreationState) -> Iterator[Message]:
@@ -59,8 +69,7 @@ def make_report(state: CreationState, outcome: Outcome, calls: list[Call]) -> Re
     if not state.fits_idea:
         reasons.append(say("No starter plays as the idea asks; this is only the nearest."))
     return Report(
-        decision=outcome.decision,
-        reason=outcome.reason,
+        outcome=outcome,
         label=label_of(state.build.verdict, state.asks) if state.build and is_runnable(state) else None,
         asks=state.asks,
         disputes=state.rule_work.disputes,

@@ -17,7 +17,6 @@ from harness.verdict import Judgement, Record, Verdict
 MAX_REPAIRS = 5
 
 Route = Literal["auto", "code", "starter"]
-Decision = Literal["accept", "rework", "kill", "infra"]
 
 
 class Failure(Record):
@@ -118,4 +117,3 @@ class CreationState(LoopState):
     polished: bool = Field(False, description="The build is newer than the one that the panel saw.")
     drawn: list[str] | None = Field(None, description="The image model's pictures, by key. Null until it is tried.")
     undrawn: Message | None = Field(None, description="Why pictures that it should have drawn are not in the game.")
-    decision: Decision | None = None

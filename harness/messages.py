@@ -1,5 +1,7 @@
 """Sentences for people, kept as template and values so that a page can translate them."""
 
+from collections.abc import Iterable
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -30,3 +32,9 @@ class ExplainedError(Exception):
 
 class HarnessError(ExplainedError):
     """The harness could not judge. This is never a verdict on the game, and never a pass."""
+
+
+def in_a_row(sentences: Iterable[Message]) -> Message:
+    """One message made of several, each of which is still translated by itself."""
+    named = {f"sentence{number}": sentence for number, sentence in enumerate(sentences)}
+    return Message(template=" ".join(f"{{{name}}}" for name in named), values=dict(named))

@@ -27,7 +27,7 @@ def run_create(lease: Lease, **context_options: Any) -> Outcome:
     state, outcome = create_game(
         Request.model_validate(job.input).model_copy(update={"trace_id": job.trace_id}), context
     )
-    design, report = state.design, make_report(state, outcome, context.models.calls if context.models else [])
+    design, base = state.design, job.base_version
     lease.result = {
         "format": 1,
         "title": design and design.title,
@@ -36,20 +36,21 @@ def run_create(lease: Lease, **context_options: Any) -> Outcome:
         "route": state.route,
         "withoutModel": state.without_model,
         "fitsIdea": state.fits_idea,
-        "report": report.model_dump(mode="json"),
     }
-    if not outcome.succeeded:
-        return outcome
-    assert design and state.build
-    if base := job.base_version:
+    if outcome.succeeded and base and state.build:
         proof = prove_remake(base.files, base.verdict, state.build.files, state.build.verdict)
         proof.asks = state.asks
         lease.result["proof"] = proof.model_dump(mode="json")
         if proof.objection:
-            return Outcome(reason=NOT_PROVEN, message=proof.objection)
+            outcome = Outcome(reason=NOT_PROVEN, message=proof.objection)
+    report = make_report(state, outcome, context.models.calls if context.models else [])
+    lease.result["report"] = report.model_dump(mode="json")
+    if not outcome.succeeded:
+        return outcome
+    assert design and state.build
     lease.draft = Draft(
         build=upload_build(files=state.build.files, judgement=state.build.judgement(lease)),
-        origin=Version.Origin.REMAKE if job.base_version_id else Version.Origin.CREATE,
+        origin=Version.Origin.REMAKE if base else Version.Origin.CREATE,
         title=design.title,
         design=design.text,
         details=lease.result,

@@ -174,7 +174,7 @@ RQ = {"COMMIT_MODE": "auto"}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"trace": {"()": "studio.server.logs.AddTrace"}, "keys": {"()": "studio.backend.logs.HideKeys"}},
+    "filters": {"trace": {"()": "studio.server.logs.AddTrace"}, "keys": {"()": "studio.server.logs.HideKeys"}},
     "formatters": {
         "line": {
             "()": "studio.server.logs.HideSecrets",

@@ -1,6 +1,6 @@
 """The one way to a model: routing, limits, retries, prices and a record of every call."""
 
-from generation.llm.calls import Call, Limits, Role, Spend, total_spend
+from generation.llm.calls import Call, Limits, Role
 from generation.llm.errors import (
     GatewayError,
     ImagesRefused,
@@ -24,11 +24,9 @@ __all__ = [
     "ModelSetupError",
     "Models",
     "Role",
-    "Spend",
     "UnreadableReply",
     "list_errors",
     "load_gateway",
     "parse_json",
     "read_json",
-    "total_spend",
 ]

@@ -1,4 +1,4 @@
-"""The record of a model call, what calls add up to, and how much a job may use."""
+"""The record of a model call, and how much a job may use."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -38,25 +38,8 @@ class Call(BaseModel):
     duration_ms: int = 0
 
 
-@dataclass(frozen=True)
-class Spend:
-    """`calls` counts those that a model answered. `dollars` is None as soon as one cost is unknown."""
-
-    calls: int
-    prompt_tokens: int
-    completion_tokens: int
-    dollars: float | None
-
-
-def total_spend(calls: Iterable[Call]) -> Spend:
-    calls = list(calls)
-    costs = [call.cost_dollars for call in calls if call.cost_dollars is not None]
-    return Spend(
-        calls=sum(call.status != "failed" for call in calls),
-        prompt_tokens=sum(call.prompt_tokens for call in calls),
-        completion_tokens=sum(call.completion_tokens for call in calls),
-        dollars=sum(costs) if len(costs) == len(calls) else None,
-    )
+def count_answered(calls: Iterable[Call]) -> int:
+    return sum(call.status != "failed" for call in calls)
 
 
 @dataclass(frozen=True)
@@ -69,7 +52,7 @@ class Limits:
 
     def check(self, calls: list[Call], *, under_way: int, elapsed_seconds: float) -> None:
         """Raise LimitReached unless one more call may start."""
-        if total_spend(calls).calls + under_way >= self.calls:
+        if count_answered(calls) + under_way >= self.calls:
             raise LimitReached("calls", say("The job reached its limit of {limit} model calls.", limit=self.calls))
         # One unpriced model must not switch the limit off for the priced ones.
         if sum(call.cost_dollars or 0 for call in calls) >= self.dollars:

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from dataclasses import replace
 from functools import cache, partial
 
-from generation.llm.calls import Call, Limits, Role, Spend, total_spend
+from generation.llm.calls import Call, Limits, Role, count_answered
 from generation.llm.drawing import Commission, Drawing, blamed
 from generation.llm.errors import GatewayError, ImagesRefused, UnreadableReply
 from generation.llm.exchange import INTERRUPT_EVERY_SECONDS, Exchange, Question
@@ -64,13 +64,9 @@ class Models:
         self._lock = threading.Lock()
 
     @property
-    def spent(self) -> Spend:
-        return total_spend(self.calls)
-
-    @property
     def calls_left(self) -> int:
         """A call that will be answered from its record is still to come."""
-        return self.limits.calls - self.spent.calls + sum(call.role != "image" for call in self._reusable)
+        return self.limits.calls - count_answered(self.calls) + sum(call.role != "image" for call in self._reusable)
 
     @property
     def image_model(self) -> Model | None:

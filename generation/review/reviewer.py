@@ -26,10 +26,6 @@ class Review(Record):
     unlisted: list[str] = []
 
 
-def review_design(models: Models, idea: str, design: Design, *, second_opinion: bool = False) -> list[Finding]:
-    return criticise(models, idea, design, second_opinion=second_opinion).findings
-
-
 def criticise(models: Models, idea: str, design: Design, *, second_opinion: bool = False) -> Review:
     """Raises UnreadableReply, which a caller must never take for "no findings"."""
     prompt = render("review-second" if second_opinion else "review", idea=idea, design=design)

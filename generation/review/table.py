@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from generation.review.findings import Severity
 from generation.runner.outcome import Reason
-from generation.state import Decision
+
+Decision = Literal["accept", "rework", "kill", "infra"]
 
 
 @dataclass(frozen=True)

@@ -66,21 +66,13 @@ class Graph(Generic[S]):
         """Every edge as (from, label, to)."""
         return [(name, label, target) for name, node in self.nodes.items() for label, target in node.edges.items()]
 
-    def mermaid(self) -> str:
-        lines = [f'start(["start"]) -- "{label}" --> {target}' for label, target in self.entries.items()]
-        # Mermaid reserves the word "end".
-        lines += [
-            f'{source} -- "{label}" --> ' + ('stop(["end"])' if target == END else target)
-            for source, label, target in self.edges
-        ]
-        return "\n  ".join(["flowchart TD", *lines])
-
 
 def run(graph: Graph[S], state: S, context: Context, *, entry: str) -> tuple[S, Outcome]:
     """Run to the end, going on from the store's last step if it has one; `state` and `entry` then do not count."""
     name = graph.entries[entry]
     if last := context.store.last_step():
-        state, name = type(state).model_validate(last.state), last.next_node
+        stored, name = last
+        state = type(state).model_validate(stored)
         if name != END:
             state.outcome = None
     while state.outcome is None:
@@ -125,7 +117,5 @@ def take_step(node: Node[S], name: str, before: S, context: Context) -> tuple[S,
 def outcome_of(error: HarnessError | ModelError) -> Outcome:
     if isinstance(error, HarnessError):
         return Outcome(reason=Reason.HARNESS_FAILED, message=error.message, infra=True)
-    if isinstance(error, GatewayError):
-        return Outcome(reason=error.code, message=error.message, infra=True, fatal=error.fatal)
     # An empty or cut-off reply is no verdict on the game either.
-    return Outcome(reason=error.code, message=error.message, infra=isinstance(error, UnreadableReply))
+    return Outcome(reason=error.code, message=error.message, infra=isinstance(error, GatewayError | UnreadableReply))

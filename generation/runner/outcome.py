@@ -28,8 +28,6 @@ class Outcome(Record):
     reason: str | None = None
     # The fault is ours or the gateway's: neither a pass nor a kill, and running again goes on from the last step.
     infra: bool = False
-    # Running again cannot help until a person has acted, as with a bad key.
-    fatal: bool = False
 
     @property
     def succeeded(self) -> bool:

@@ -27,27 +27,10 @@ class Step(Record):
 class Store(Protocol):
     """One job's steps. To rerun from a step, give the runner a store that ends just before it."""
 
-    def last_step(self) -> Step | None: ...
+    def last_step(self) -> tuple[dict[str, Any], str] | None:
+        """The state that the last step left and the node that comes next, or None before the first step."""
 
     def save(self, step: Step, artifacts: Mapping[str, bytes]) -> None:
         """Keep the step and its artifacts, or raise to stop the run, as when a newer attempt owns the job."""
 
     def read(self, step_number: int, name: str) -> bytes: ...
-
-
-class MemoryStore:
-    """For a run that need not outlive its process."""
-
-    def __init__(self) -> None:
-        self.steps: list[Step] = []
-        self.artifacts: dict[int, Mapping[str, bytes]] = {}
-
-    def last_step(self) -> Step | None:
-        return self.steps[-1] if self.steps else None
-
-    def save(self, step: Step, artifacts: Mapping[str, bytes]) -> None:
-        self.steps.append(step)
-        self.artifacts[step.number] = artifacts
-
-    def read(self, step_number: int, name: str) -> bytes:
-        return self.artifacts[step_number][name]

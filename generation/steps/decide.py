@@ -1,7 +1,6 @@
 """The steps that review a design and apply the decision table."""
 
 from dataclasses import replace
-from functools import reduce
 
 from generation.asks import Ask, lacks_proof, settle, what_is_missing
 from generation.llm import UnreadableReply
@@ -15,7 +14,7 @@ from generation.runner.store import BUNDLE
 from generation.state import CreationState, Proposal
 from generation.steps import loop
 from generation.steps.attempts import begin_attempt
-from harness.messages import Message, say
+from harness.messages import Message, in_a_row, say
 from harness.project.files import checksum
 
 NOT_REVIEWED = say("Not reviewed: no model is configured.")
@@ -72,7 +71,7 @@ def triage(state: CreationState, context: Context) -> Move:
         return Move(f"to {state.route}")
     objection = objection_to_design(state, reason)
     if decision == "kill":
-        state.decision, state.outcome = decision, Outcome(reason=reason, message=objection)
+        state.outcome = Outcome(reason=reason, message=objection)
         return Move("kill", objection)
     state.reworked = state.invalid or criticised(state)
     state.round, state.design, state.invalid, state.findings, state.files = 1, None, None, None, {}
@@ -118,23 +117,21 @@ def final_decision(state: CreationState, context: Context) -> Move:
         unmet_in_batch=state.request.unattended and unmet,
     )
     missing = what_is_missing(build.verdict, state.asks) if build and runnable else []
-    state.decision, reason = decide(facts, state.round)
-    if state.decision == "accept":
+    decision, reason = decide(facts, state.round)
+    if decision == "accept":
         short = say("The game can be played, but it is not all that was asked for.")
         state.outcome = Outcome(message=short if missing else say("The game passed its checks."))
         return Move("accept")
-    if state.decision == "kill":
-        state.outcome = Outcome(reason=reason, message=in_a_row(missing)) if runnable else loop.gave_up_outcome(state)
+    if decision == "kill":
+        state.outcome = (
+            Outcome(reason=reason, message=in_a_row(missing[:5])) if runnable else loop.gave_up_outcome(state)
+        )
         return Move("kill", state.outcome.message)
     assert build
     # The run stops here, and when it is run again the edge leads to a fresh play of the same files.
     begin_attempt(state, build.files)
     state.outcome = Outcome(reason=reason, message=say("The stored bundle is not the one that was played."), infra=True)
     return Move(f"infra {state.route}", state.outcome.message)
-
-
-def in_a_row(sentences: list[Message]) -> Message:
-    return reduce(lambda first, rest: say("{first} {rest}", first=first, rest=rest), sentences[:5])
 
 
 def is_runnable(state: CreationState) -> bool:

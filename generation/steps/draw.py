@@ -36,7 +36,7 @@ def decide_or_draw(state: CreationState, context: Context) -> Move:
     """A game that is accepted gets its pictures, and then comes here again."""
     move = final_decision(state, context)
     if move.edge == "accept" and context.easel and state.drawn is None and subjects(state):
-        state.decision = state.outcome = None
+        state.outcome = None
         return Move("draw", say("The game can be played, and now gets its pictures."))
     return move
 

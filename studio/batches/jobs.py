@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from generation.design import Design
 from generation.review.findings import worst
-from generation.review.reviewer import review_design
+from generation.review.reviewer import criticise
 from generation.review.similarity import SAME_THEME, likeness, near_duplicates
 from generation.runner.outcome import Halt, Outcome, Reason
 from generation.runner.progress import Event, StepStarted
@@ -116,7 +116,7 @@ def review_stored_design(lease: Lease) -> Outcome:
     design = Design.model_validate(item.design_json)
     same_model = job.kind == "second_review" and job.model == item.batch.model
     second_prompt = same_model or item.batch.prompt_id == SECOND_PROMPT
-    findings = review_design(lease.context().need_models(), item.idea, design, second_opinion=second_prompt)
+    findings = criticise(lease.context().need_models(), item.idea, design, second_opinion=second_prompt).findings
     lease.result = Details(title=design.title, structure_ok=True, findings=findings).model_dump(mode="json")
     message = say("{findings}", findings=" ".join(f"{each.severity}: {each.issue}" for each in findings))
     # In an evaluation the review is the verdict, and a P0 or a P1 counts as a kill.

@@ -20,7 +20,7 @@ from studio.jobs.models import Job, Step
 from studio.refusals import Refused
 from studio.web.drafts import taken
 from studio.web.finding import CreatorRequest, page_of
-from studio.web.refusing import refuse
+from studio.web.forms import refuse
 from studio.web.stale import check_seen, deciding
 
 BATCHES_A_PAGE = 20

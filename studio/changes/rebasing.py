@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 
 from generation.runner.outcome import Outcome
-from harness.messages import Message, say
+from harness.messages import Message, in_a_row, say
 from modify.change import Change, ChangeError
 from modify.merging import merge_files, rebase_change
 from modify.plans.checks import check_change
@@ -47,7 +47,7 @@ def rebase_plan(request: Input, base: Version, head: Version) -> tuple[Input, Me
     change, collisions = rebase_change(Change.model_validate(request["change"]), base.files, files)
     check_change(files, change, settings.ASSET_ORIGINS)
     rebased = request | {"files": files, "change": change.model_dump(mode="json")}
-    return rebased, remade(base, head) or (joined(collisions) if collisions else None)
+    return rebased, remade(base, head) or (in_a_row(collisions) if collisions else None)
 
 
 def rebase_remake(request: Input, base: Version, head: Version) -> tuple[Input, Message | None]:
@@ -71,11 +71,6 @@ def rebase_hand_edit(request: Input, base: Version, head: Version) -> tuple[Inpu
 
 def remade(base: Version, head: Version) -> Message | None:
     return say("It has another design than the game that you asked about.") if base.design != head.design else None
-
-
-def joined(sentences: list[Message]) -> Message:
-    first, *rest = sentences
-    return say("{first} {rest}", first=first, rest=joined(rest)) if rest else first
 
 
 REBASE = {"change": rebase_plan, "create": rebase_remake, "check": rebase_hand_edit}

@@ -95,20 +95,8 @@ class Lease:
         step_number = self._step_number if lifecycle.held_by(self.job).exists() else None
         record_call(call, owner=self.job.owner, job=self.job, step_number=step_number)
 
-    def last_step(self) -> store.Step | None:
-        if (row := self.job.steps.last()) is None:
-            return None
-        return store.Step(
-            number=row.number,
-            node=row.node,
-            title=row.title,
-            edge=row.edge,
-            next_node=row.next_node,
-            note=row.note,
-            duration_ms=row.duration_ms,
-            artifacts=row.evidence_names,
-            state=row.state,
-        )
+    def last_step(self) -> tuple[dict[str, Any], str] | None:
+        return self.job.steps.values_list("state", "next_node").last()
 
     def save(self, step: store.Step, artifacts: Mapping[str, bytes]) -> None:
         verdict = Verdict.model_validate_json(artifacts["verdict.json"]) if "verdict.json" in artifacts else None

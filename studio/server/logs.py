@@ -1,6 +1,8 @@
 """Log lines carry the trace id of the job at hand, and never a secret."""
 
 import logging
+import re
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,6 +12,11 @@ from django.conf import settings
 current_trace: ContextVar[str] = ContextVar("trace", default="")
 # Local gateways take placeholders such as "x" for a key; hiding those would only garble the log.
 MIN_SECRET_CHARS = 8
+# A backend's key arrives in the path. It may hold slashes, so it runs up to the endpoint's name.
+# A traceback's "rq/worker/base.py" is no request.
+KEY_IN_PATH = re.compile(r'/worker/(?!\S*\.py")\S+?(?=/generate\b|/classify\b|/jobs/|\s|$)')
+# An issued key is known by its form, so also in an address that was mistyped.
+ISSUED_KEY = re.compile(r"\bng_[\w-]{43}")
 
 
 @contextmanager
@@ -35,3 +42,15 @@ class HideSecrets(logging.Formatter):
             if len(secret) >= MIN_SECRET_CHARS:
                 line = line.replace(secret, "[secret]")
         return line
+
+
+def hide_keys(text: str) -> str:
+    return ISSUED_KEY.sub("KEY", KEY_IN_PATH.sub("/worker/KEY", text))
+
+
+class HideKeys(logging.Filter):
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.msg, record.args = hide_keys(record.getMessage()), None
+        if record.exc_info:
+            record.exc_text = hide_keys("".join(traceback.format_exception(*record.exc_info)).rstrip())
+        return True

@@ -5,7 +5,10 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext, gettext_lazy
 
+from harness.messages import ExplainedError
 from harness.project.files import REQUIRED_FILES, Files
+from studio.refusals import Refused
+from studio.web.wording import translate
 
 FILE_FIELD = "file:"
 
@@ -75,3 +78,9 @@ class FilesForm(forms.Form):
             elif new.strip() or name in REQUIRED_FILES:
                 files[name] = new.replace("\n", "\r\n") if "\r\n" in old else new
         return files
+
+
+def refuse(form: forms.BaseForm, error: ExplainedError) -> int:
+    """Put the reason on the form, which keeps what was typed, and return the status to answer with."""
+    form.add_error(None, translate(error.message))
+    return 429 if isinstance(error, Refused) and error.retry_after_seconds else 400

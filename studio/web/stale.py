@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from django.contrib import messages
 from django.http import HttpRequest
 
-from harness.messages import Message, say
+from harness.messages import Message, in_a_row, say
 from studio.refusals import Refused, one_decision_at_a_time
 from studio.web.wording import translate
 
@@ -29,9 +29,8 @@ def was_seen(request: HttpRequest, fact: Message) -> bool:
 
 def check_seen(request: HttpRequest, facts: Iterable[Message]) -> None:
     """Raise Refused, saying what is new, unless the page that sent the request showed all these facts."""
-    unseen = {str(fact): fact for fact in facts if not was_seen(request, fact)}
-    if new := {f"fact{number}": fact for number, fact in enumerate(unseen.values())}:
-        changes = Message(template=" ".join(f"{{{name}}}" for name in new), values=dict(new))
+    if unseen := {str(fact): fact for fact in facts if not was_seen(request, fact)}:
+        changes = in_a_row(unseen.values())
         raise Refused("conflict", say("That page was out of date, so nothing was done. {changes}", changes=changes))
 
 

@@ -6,8 +6,8 @@ import pytest
 from generation.create import create_game
 from generation.report import make_report
 from generation.runner.context import Context
-from generation.runner.store import MemoryStore
 from generation.state import Request
+from tests.support.memory_store import MemoryStore
 from tests.support.model import ScriptedModel
 
 

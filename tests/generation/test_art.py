@@ -11,11 +11,11 @@ from generation.create import create_game
 from generation.llm import Limits, Models
 from generation.report import make_report
 from generation.runner.context import Context
-from generation.runner.store import MemoryStore
 from generation.state import Request
 from harness.messages import HarnessError, say
 from harness.verdict import SHOTS
 from tests.support.drawings import artist, figure, opened, picture_reply, scenery
+from tests.support.memory_store import MemoryStore
 from tests.support.model import ScriptedModel, refusal
 from tests.support.replies import GAME, SHIP, code_route, design_reply, finding, starter_route
 

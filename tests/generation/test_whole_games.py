@@ -7,7 +7,7 @@ from generation.guides import SIGNS, guides_for
 from generation.llm import Limits
 from generation.prompts import FOLDER, quoted
 from generation.replies.labels import count_listed
-from generation.runner.store import MemoryStore
+from tests.support.memory_store import MemoryStore
 from tests.support.model import refusal
 from tests.support.replies import GAME, SPEC, code_route, design_reply, files_reply
 

@@ -8,7 +8,6 @@ from threading import Thread
 import pytest
 
 from generation.runner.context import Context
-from generation.runner.store import MemoryStore
 from generation.starters import STARTERS
 from harness.judge.pipeline import Judge
 from harness.project.files import source_hash
@@ -18,6 +17,7 @@ from modify.graph import change_game
 from modify.proving.effects import NOT_REACHED, measure_effects
 from modify.values.edits import apply_edits
 from tests.support.changes import COMBO_LOGIC, COMBO_REPLY, GEMS, picture_file
+from tests.support.memory_store import MemoryStore
 from tests.support.model import ScriptedModel
 from tests.support.replies import files_reply
 

@@ -5,7 +5,6 @@ import pytest
 from generation.asks import Ask
 from generation.llm import Limits
 from generation.runner.context import Context
-from generation.runner.store import MemoryStore
 from harness.project.files import RULES_FILE
 from harness.verdict import Wins
 from modify.change import Change, Edit, Evidence
@@ -23,6 +22,7 @@ from tests.support.changes import (
     picture_file,
     rules_file,
 )
+from tests.support.memory_store import MemoryStore
 from tests.support.model import ScriptedModel
 
 RULED = GEMS | {RULES_FILE: rules_file(FIRST_GEM_RULE)}

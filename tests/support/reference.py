@@ -8,9 +8,20 @@ from generation.create import GRAPH
 from generation.design import Design
 from generation.report import Report
 from generation.review.table import TABLE
+from generation.runner.graph import END, Graph
 from generation.starters import STARTERS
 
 DOCS = Path(__file__).parent.parent.parent / "docs"
+
+
+def mermaid(graph: Graph) -> str:
+    lines = [f'start(["start"]) -- "{label}" --> {target}' for label, target in graph.entries.items()]
+    # Mermaid reserves the word "end".
+    lines += [
+        f'{source} -- "{label}" --> ' + ('stop(["end"])' if target == END else target)
+        for source, label, target in graph.edges
+    ]
+    return "\n  ".join(["flowchart TD", *lines])
 
 
 def schemas():
@@ -27,7 +38,7 @@ def decision_table():
 
 def architecture():
     page = (DOCS / "architecture.md").read_text(encoding="utf-8")
-    for name, text in {"graph": f"```mermaid\n{GRAPH.mermaid()}\n```", "decision table": decision_table()}.items():
+    for name, text in {"graph": f"```mermaid\n{mermaid(GRAPH)}\n```", "decision table": decision_table()}.items():
         start, end = f"<!-- generated: {name} -->\n", "<!-- end -->"
         page, count = re.subn(f"{start}.*?{end}", f"{start}{text}\n{end}", page, count=1, flags=re.DOTALL)
         assert count, f"architecture.md has no place for the {name}"

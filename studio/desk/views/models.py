@@ -23,7 +23,7 @@ from studio.endpoints.models import Endpoint, OfferedModel
 from studio.jobs.calls import models_to_test
 from studio.refusals import Refused
 from studio.web.finding import CreatorRequest
-from studio.web.refusing import refuse
+from studio.web.forms import refuse
 from studio.web.stale import check_seen, deciding
 
 GONE = say("That page was out of date, so nothing was done. {changes}", changes=say("It has been removed."))

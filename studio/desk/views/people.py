@@ -17,7 +17,7 @@ from studio.desk.forms import InviteForm, PersonForm, changes_in, facts_of, own_
 from studio.jobs.limits import allowance, spending, start_of_today
 from studio.refusals import Refused
 from studio.web.finding import CreatorRequest, page_of
-from studio.web.refusing import refuse
+from studio.web.forms import refuse
 from studio.web.stale import check_seen, deciding
 from studio.web.wording import clock_time
 

@@ -11,7 +11,7 @@ from studio.gallery.standing import standing_of, standings
 register = template.Library()
 register.filter(standings)
 register.filter(standing_of)
-register.filter("link_of", Link.of)
+register.filter("link_of", lambda game: Link.of(game))
 
 TONES = {
     "reviewing": "info",

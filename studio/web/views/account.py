@@ -10,8 +10,7 @@ from studio.accounts import access
 from studio.accounts.services import PasswordTokens
 from studio.refusals import Refused
 from studio.web.finding import our_path
-from studio.web.forms import SignInForm
-from studio.web.refusing import refuse
+from studio.web.forms import SignInForm, refuse
 
 
 @login_not_required

@@ -11,8 +11,7 @@ from studio.jobs.services import Terms, start_create
 from studio.refusals import Refused
 from studio.web.drafts import taken
 from studio.web.finding import CreatorRequest, number_in
-from studio.web.forms import IdeaForm
-from studio.web.refusing import refuse
+from studio.web.forms import IdeaForm, refuse
 from studio.web.views.library import game_cards, open_jobs
 
 # Each fits a starter, so that they also work with no model.

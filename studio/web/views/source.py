@@ -16,8 +16,7 @@ from studio.web.archive import read_zip
 from studio.web.drafts import taken
 from studio.web.failures import fault_of
 from studio.web.finding import CreatorRequest, own_job, own_version
-from studio.web.forms import FilesForm, ImportForm
-from studio.web.refusing import refuse
+from studio.web.forms import FilesForm, ImportForm, refuse
 
 
 def import_zip(request: CreatorRequest) -> HttpResponse:

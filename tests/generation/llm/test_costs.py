@@ -59,7 +59,7 @@ def test_a_price_that_is_not_known_is_never_zero(pages):
     with ScriptedModel({"*": REPLY}, pages=pages) as model:
         models = model.models()
         assert models.ask("design", PROMPT).cost_dollars is None
-    assert models.spent.dollars is None
+    assert models.calls[-1].cost_dollars is None
 
 
 def test_the_price_list_is_fetched_once_and_without_the_key():
@@ -72,7 +72,7 @@ def test_the_price_list_is_fetched_once_and_without_the_key():
     assert not any("Authorization" in headers for _, headers in model.fetched)
 
 
-def test_the_models_file_sets_prices_and_one_unpriced_model_makes_the_total_unknown(tmp_path):
+def test_the_models_file_sets_prices_and_leaves_an_unlisted_model_unpriced(tmp_path):
     path = tmp_path / "models.yaml"
     path.write_text(
         "stages: {main: {default: scripted, review: unpriced}}\n"
@@ -81,9 +81,9 @@ def test_the_models_file_sets_prices_and_one_unpriced_model_makes_the_total_unkn
     with ScriptedModel({"*": REPLY}, pages=new_api(RATIOS)) as model:
         models = Models(model.gateway(models_file=path))
         models.ask("design", PROMPT)
-        assert models.spent.dollars == pytest.approx((600 + 200 + 1000) / 1e6)
+        assert models.calls[-1].cost_dollars == pytest.approx((600 + 200 + 1000) / 1e6)
         models.ask("review", PROMPT)
-    assert models.spent.dollars is None
+    assert models.calls[-1].cost_dollars is None
 
 
 @pytest.mark.parametrize(

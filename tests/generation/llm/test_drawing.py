@@ -5,6 +5,7 @@ import json
 import pytest
 
 from generation.llm import GatewayError, LimitReached, Limits, Models, UnreadableReply, load_gateway
+from generation.llm.calls import count_answered
 from generation.llm.drawing import Commission
 from generation.prompts import Prompt
 from tests.support.drawings import figure, opened, picture_reply, png
@@ -82,7 +83,7 @@ def test_refused_parameters_are_left_out_from_then_on():
         draw(models), draw(models)
 
     assert [set(each.body) - {"model", "prompt"} for each in model.requests[1:]] == [{"size", "background"}] * 2
-    assert models.spent.calls == 2
+    assert count_answered(models.calls) == 2
 
 
 @pytest.mark.parametrize(

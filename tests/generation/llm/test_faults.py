@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from generation.llm import GatewayError, ImagesRefused, Models, wire
+from generation.llm.calls import count_answered
 from generation.prompts import Prompt
 from tests.support.model import API_KEY, Raw, ScriptedModel, Stream, refusal
 
@@ -33,7 +34,7 @@ def test_a_passing_fault_is_retried_three_times(status):
     with ScriptedModel({"*": [*[refusal(status, "busy")] * 3, "fine"]}) as model:
         models = model.models()
         assert models.ask("design", PROMPT).reply == "fine"
-    assert (len(models.calls), models.spent.calls) == (4, 1)
+    assert (len(models.calls), count_answered(models.calls)) == (4, 1)
     error, requests = failure(refusal(status, "busy"))
     assert (error.fatal, requests) == (False, 4)
 

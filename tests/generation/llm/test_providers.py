@@ -159,7 +159,7 @@ def test_a_reported_cost_is_used_also_after_a_refusal(fields, dollars):
     with ScriptedModel({"*": [refusal(429, "wait"), Stream([delta("a"), STOP, usage(9, 9, **fields), DONE])]}) as model:
         models = model.models()
         models.ask("design", PROMPT)
-    assert models.spent.dollars == dollars
+    assert [call.cost_dollars for call in models.calls] == [0, dollars]
 
 
 def test_thinking_that_only_the_total_counts_is_paid_for(tmp_path):

@@ -71,7 +71,7 @@ def test_a_reply_that_stays_cut_is_never_returned_but_is_accounted_for():
             models.ask("code", PROMPT)
     assert error.value.reply == ""
     assert [call.status for call in models.calls] == ["cut", "cut"]
-    assert models.spent.completion_tokens == 198
+    assert sum(call.completion_tokens for call in models.calls) == 198
 
 
 @pytest.mark.parametrize("chunk", [delta(reasoning_content='{"title": "x"}'), delta('<think>{"title": "x"}')])
@@ -175,7 +175,7 @@ def test_a_model_that_falls_into_a_loop_is_stopped_and_not_asked_again(chunk):
         with pytest.raises(UnreadableReply, match="kept repeating itself"):
             models.ask("design", PROMPT)
     assert [call.status for call in models.calls] == ["cut"]
-    assert models.spent.completion_tokens > 0
+    assert sum(call.completion_tokens for call in models.calls) > 0
 
 
 def test_a_job_can_be_interrupted_while_the_model_is_silent():

@@ -3,9 +3,10 @@ import pytest
 from generation.runner.context import Context
 from generation.runner.graph import END, Graph, Move, Node, State, run
 from generation.runner.progress import StepStarted
-from generation.runner.store import BUNDLE, MemoryStore
+from generation.runner.store import BUNDLE
 from harness.judge.pipeline import Judge
 from harness.messages import say
+from tests.support.memory_store import MemoryStore
 from tests.support.model import refusal
 from tests.support.replies import code_route, starter_route
 
@@ -60,14 +61,14 @@ def test_an_exception_from_the_progress_callback_stops_the_run(create):
     with pytest.raises(Stopped):
         create(code_route(), store=store, context={"progress": cancel})
 
-    assert store.last_step().node == "triage"
+    assert store.steps[-1].node == "triage"
 
 
 def test_a_gateway_fault_is_infra_uses_no_repair_and_can_be_retried(create):
     first = create(code_route(code="Nothing yet.", fix=refusal(503, "overloaded")))
     second = create(code_route(fix=code_route()["code"]), store=first.store, panel=False)
 
-    assert (first.creation.report.decision, first.creation.report.repairs, first.outcome.fatal) == ("infra", 0, False)
+    assert (first.creation.report.decision, first.creation.report.repairs) == ("infra", 0)
     assert (second.creation.report.decision, second.creation.report.repairs) == ("accept", 1)
 
 

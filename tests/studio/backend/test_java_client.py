@@ -9,7 +9,7 @@ from django.conf import settings
 
 from studio.accounts.services import service_account
 from studio.api.keys import issue_key
-from studio.backend.logs import hide_keys
+from studio.server.logs import hide_keys
 from tests.support.callers import CALLBACK_SECRET, backend_environment
 from tests.support.servers import free_port, serving
 
