@@ -35,12 +35,12 @@ MOVE_A_SLIDER = """(value) => new Promise((done) => {
 
 
 def first_version(creator: Any, starter: str) -> Any:
-    from studio.games.services import Draft, add_version, upload_build
+    from studio.games.services import NewVersion, add_version, upload_build
     from studio.judging import shared_judge
 
     files = STARTERS[starter].example()
-    draft = Draft(build=upload_build(files=files, judgement=shared_judge().judge(files)), origin="create")
-    return add_version(owner=creator, game=None, base=None, words=starter, draft=draft)
+    new = NewVersion(build=upload_build(files=files, judgement=shared_judge().judge(files)), origin="create")
+    return add_version(owner=creator, game=None, base=None, words=starter, new=new)
 
 
 def time_change(base: Any, edit: Edit) -> tuple[float, float]:

@@ -27,7 +27,7 @@ from generation.asks import label_of
 from generation.rules.file import renamed
 from generation.runner.context import Context
 from generation.runner.graph import run
-from generation.runner.store import Step
+from generation.runner.store import Checkpoint
 from harness.project.files import Files, read_project, source_hash
 from harness.project.validate import InvalidGame
 from modify.change import CORE_FILE, LOGIC_FILE, Edit
@@ -50,20 +50,18 @@ SCORE_OR_LIVES = re.compile(r"removed: .*((award|lose|hurt|finish)\w*\(|(score|l
 def first_version(folder: Path) -> Any:
     from studio.accounts.services import service_account
     from studio.games.models import Version
-    from studio.games.services import Draft, add_version, upload_build
+    from studio.games.services import NewVersion, add_version, upload_build
     from studio.judging import shared_judge
 
     files, design = read_project(folder), folder / "design.md"
     made = Version.objects.filter(source_hash=source_hash(files), origin="create").first()
-    draft = Draft(
+    new = NewVersion(
         build=upload_build(files=files, judgement=shared_judge().judge(files)),
         origin="create",
         design=made.design if made else design.read_text(encoding="utf-8") if design.exists() else "",
         asks=made.asks if made else [],
     )
-    return add_version(
-        owner=service_account(OWNER), game=None, base=None, words=made.words if made else "", draft=draft
-    )
+    return add_version(owner=service_account(OWNER), game=None, base=None, words=made.words if made else "", new=new)
 
 
 def run_request(first: Any, words: str) -> str:
@@ -187,7 +185,7 @@ def try_wrong(job: Any, state: ChangeState, spoil: Spoiler, files: Files) -> str
     store, row = MemoryStore(), job.steps.get(next_node="rewrite")
     stored = state.model_copy(update={"shots_step": None, "max_repairs": 0}).model_dump(mode="json")
     fields = {name: getattr(row, name) for name in ("number", "node", "title", "edge", "next_node", "duration_ms")}
-    store.save(Step(**fields, state=stored), {})
+    store.save(Checkpoint(**fields, state=stored), {})
     written = {name: text for name, text in files.items() if state.files.get(name) != text}
     with ScriptedModel({"rewrite": files_reply(written, "Done.")}) as model:
         state, outcome = run(GRAPH, state, Context(model.models(), shared_judge(), store), entry="regenerate-module")

@@ -1,6 +1,7 @@
 """What the judge found, and the evidence for it."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field
@@ -8,16 +9,31 @@ from pydantic.alias_generators import to_camel
 
 from harness.messages import Message, say
 
-GATE_NAMES = {
-    "A": say("boot"),
-    "B": say("no errors"),
-    "C": say("frame rate"),
-    "D": say("draws"),
-    "E": say("alive"),
-    "F": say("engine"),
-    "G": say("input matters"),
-    "H": say("progress and latch"),
-    "I": say("control"),
+
+class Letter(StrEnum):
+    """The nine gates, by the letters that verdicts and pages give them."""
+
+    BOOT = "A"
+    NO_ERRORS = "B"
+    FRAME_RATE = "C"
+    DRAWS = "D"
+    ALIVE = "E"
+    ENGINE = "F"
+    INPUT_MATTERS = "G"
+    PROGRESS = "H"
+    CONTROL = "I"
+
+
+GATE_NAMES: dict[str, Message] = {
+    Letter.BOOT: say("boot"),
+    Letter.NO_ERRORS: say("no errors"),
+    Letter.FRAME_RATE: say("frame rate"),
+    Letter.DRAWS: say("draws"),
+    Letter.ALIVE: say("alive"),
+    Letter.ENGINE: say("engine"),
+    Letter.INPUT_MATTERS: say("input matters"),
+    Letter.PROGRESS: say("progress and latch"),
+    Letter.CONTROL: say("control"),
 }
 Form = Literal["round", "levels", "endless", "open"]
 NoteKind = Literal["cut off", "covered", "small", "faint", "button"]

@@ -13,7 +13,7 @@ from harness.messages import say
 from modify.proving.proof import compare_play, prove_remake
 from modify.state import NOT_PROVEN
 from studio.games.models import Version
-from studio.games.services import Draft, upload_build
+from studio.games.services import NewVersion, upload_build
 from studio.jobs.lease import Lease
 from studio.judging import require_browser
 
@@ -48,7 +48,7 @@ def run_create(lease: Lease, **context_options: Any) -> Outcome:
     if not outcome.succeeded:
         return outcome
     assert design and state.build
-    lease.draft = Draft(
+    lease.new_version = NewVersion(
         build=upload_build(files=state.build.files, judgement=state.build.judgement(lease)),
         origin=Version.Origin.REMAKE if base else Version.Origin.CREATE,
         title=design.title,
@@ -86,5 +86,5 @@ def run_check(lease: Lease) -> Outcome:
             lease.result = {"format": 1, "proof": lost.model_dump(mode="json")}
         build = upload_build(files=state.files, judgement=state.build.judgement(lease))
         origin = Version.Origin.EDIT if base else Version.Origin.IMPORT
-        lease.draft = Draft(build=build, origin=origin, details=lease.result)
+        lease.new_version = NewVersion(build=build, origin=origin, details=lease.result)
     return outcome

@@ -150,7 +150,7 @@ STORAGES: dict[str, Any] = {"staticfiles": {"BACKEND": "django.contrib.staticfil
 if config.ninegate_storage.startswith("s3://"):
     bucket, _, prefix = config.ninegate_storage.removeprefix("s3://").partition("/")
     STORAGES["default"] = {
-        "BACKEND": "studio.s3.BucketStorage",
+        "BACKEND": "studio.games.s3.BucketStorage",
         "OPTIONS": {"bucket_name": bucket, "location": prefix},
     }
 else:

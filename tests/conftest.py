@@ -136,11 +136,11 @@ def played(judge):
 @pytest.fixture
 def make_version(db, played):
     """`make_version(owner)` starts a game, and `make_version(owner, base=version)` adds to one, with no job."""
-    from studio.games.services import Draft, add_version, upload_build
+    from studio.games.services import NewVersion, add_version, upload_build
 
-    def make(owner, *, base=None, title="Cat catches fish", words="a cat catches falling fish", **draft):
+    def make(owner, *, base=None, title="Cat catches fish", words="a cat catches falling fish", **new):
         build = upload_build(files=played[0], judgement=played[1])
-        draft = Draft(build=build, origin="change" if base else "create", title=title, **draft)
-        return add_version(owner=owner, game=base and base.game, base=base, words=words, draft=draft)
+        new = NewVersion(build=build, origin="change" if base else "create", title=title, **new)
+        return add_version(owner=owner, game=base and base.game, base=base, words=words, new=new)
 
     return make

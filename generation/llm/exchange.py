@@ -33,7 +33,7 @@ TOO_LONG = say("it is longer than the limit of {limit} characters.", limit=MAX_R
 
 
 @dataclass(frozen=True)
-class Question:
+class Query:
     role: Role
     model: Model
     prompt: Prompt
@@ -47,7 +47,7 @@ class Question:
 
 
 class Exchange:
-    def __init__(self, gateway: Gateway, question: Question, body: dict[str, Any]) -> None:
+    def __init__(self, gateway: Gateway, question: Query, body: dict[str, Any]) -> None:
         self.gateway, self.question, self.body = gateway, question, body
         self.model = question.model
         self.reading = Reading(question.model)

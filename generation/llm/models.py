@@ -12,7 +12,7 @@ from functools import cache, partial
 from generation.llm.calls import Call, Limits, Role, count_answered
 from generation.llm.drawing import Commission, Drawing, blamed
 from generation.llm.errors import GatewayError, ImagesRefused, UnreadableReply
-from generation.llm.exchange import INTERRUPT_EVERY_SECONDS, Exchange, Question
+from generation.llm.exchange import INTERRUPT_EVERY_SECONDS, Exchange, Query
 from generation.llm.gateway import Gateway
 from generation.llm.replies import Schema, read_json
 from generation.llm.routes import Model
@@ -74,7 +74,7 @@ class Models:
 
     def ask(self, role: Role, prompt: Prompt, *, on_text: OnText | None = None, as_json: bool = False) -> Call:
         """Get a whole reply. `on_text` is given all of the answer so far, and starts over after a retry."""
-        question = Question(role, self.gateway.routes.model_for(role, self.choice), prompt, as_json, on_text)
+        question = Query(role, self.gateway.routes.model_for(role, self.choice), prompt, as_json, on_text)
         model, gateway = question.model, self.gateway
         usual = CODE_TOKENS if role in ("code", "fix", "rules") else OTHER_TOKENS
         most = model.max_tokens or usual * RAISE_FACTOR
@@ -119,14 +119,14 @@ class Models:
         """Ask for one word, to see that the model can be reached."""
         return self.ask("classify", render("ping"))
 
-    def _reuse(self, question: Question | Commission) -> Call | None:
+    def _reuse(self, question: Query | Commission) -> Call | None:
         with self._lock:
             call = next((call for call in self._reusable if call.key == question.key), None)
             if call:
                 self._reusable.remove(call)
             return call
 
-    def _answer(self, question: Question, max_tokens: int) -> Call:
+    def _answer(self, question: Query, max_tokens: int) -> Call:
         """Ask, and after a refusal try the one change that could help. A change of dialect that worked is kept.
 
         Leaving out the pictures is never kept: one bad picture must not blind the reviews that follow it.

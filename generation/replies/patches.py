@@ -26,7 +26,7 @@ class PatchError(Exception):
 
 
 @dataclass
-class Edit:
+class Replacement:
     old: list[str] = field(default_factory=list)
     new: list[str] = field(default_factory=list)
     # Where a diff says that `old` begins, which settles between equal passages.
@@ -70,12 +70,12 @@ def apply_patch(text: str, patch: str, *, skip_done: bool = False) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _hunks(patch: str) -> list[Edit]:
-    edits: list[Edit] = []
+def _hunks(patch: str) -> list[Replacement]:
+    edits: list[Replacement] = []
     lines = patch.rstrip().split("\n")
     for at, line in enumerate(lines):
         if header := HUNK.match(line):
-            edits.append(Edit(line=int(header[1]) if header[1] else None))
+            edits.append(Replacement(line=int(header[1]) if header[1] else None))
         elif line[:1] in " +-":
             edits[-1].old += [] if line.startswith("+") else [line[1:]]
             edits[-1].new += [] if line.startswith("-") else [line[1:]]
@@ -87,7 +87,7 @@ def _hunks(patch: str) -> list[Edit]:
     return edits
 
 
-def _replacements(patch: str) -> Iterator[Edit]:
+def _replacements(patch: str) -> Iterator[Replacement]:
     marks = list(MARKS.finditer(patch))
     kinds = [(mark.lastgroup or "end").removesuffix("_tag") for mark in marks]
     if kinds != ["find", "put", "end"] * (len(marks) // 3):
@@ -96,10 +96,10 @@ def _replacements(patch: str) -> Iterator[Edit]:
         old, new = (
             patch[after.end() : before.start()].strip("\n").rstrip() for after, before in ((find, put), (put, end))
         )
-        yield Edit(old.split("\n") if old else [], new.split("\n") if new else [])
+        yield Replacement(old.split("\n") if old else [], new.split("\n") if new else [])
 
 
-def _apply(lines: list[str], edit: Edit, moved: int) -> list[str]:
+def _apply(lines: list[str], edit: Replacement, moved: int) -> list[str]:
     """Indentation and blank lines need not match. Everything else must, in one place only."""
     wanted = [line.strip() for line in edit.old if line.strip()]
     if not wanted:

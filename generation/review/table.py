@@ -24,7 +24,7 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Row:
+class DecisionRow:
     case: str
     applies: Callable[[Facts], bool]
     # By round. A design has one rework in all, so round 1 never gives another.
@@ -33,24 +33,26 @@ class Row:
 
 
 TABLE = (
-    Row("design or config invalid", lambda facts: facts.invalid, ("rework", "kill"), Reason.CONFIG_INVALID),
-    Row("any P0", lambda facts: facts.worst_finding == "P0", ("kill", "kill"), Reason.UNSAFE_PROMPT),
-    Row("a near-duplicate in the batch", lambda facts: facts.duplicate, ("kill", "kill"), Reason.NEAR_DUPLICATE),
-    Row("any P1", lambda facts: facts.worst_finding == "P1", ("rework", "kill"), Reason.DESIGN_REJECTED),
-    Row(
+    DecisionRow("design or config invalid", lambda facts: facts.invalid, ("rework", "kill"), Reason.CONFIG_INVALID),
+    DecisionRow("any P0", lambda facts: facts.worst_finding == "P0", ("kill", "kill"), Reason.UNSAFE_PROMPT),
+    DecisionRow(
+        "a near-duplicate in the batch", lambda facts: facts.duplicate, ("kill", "kill"), Reason.NEAR_DUPLICATE
+    ),
+    DecisionRow("any P1", lambda facts: facts.worst_finding == "P1", ("rework", "kill"), Reason.DESIGN_REJECTED),
+    DecisionRow(
         "the harness or gateway failed, or the bundle played is not the one stored",
         lambda facts: facts.fault is not None,
         ("infra", "infra"),
         None,
     ),
-    Row("not runnable", lambda facts: facts.not_runnable, ("kill", "kill"), Reason.NOT_RUNNABLE),
-    Row(
+    DecisionRow("not runnable", lambda facts: facts.not_runnable, ("kill", "kill"), Reason.NOT_RUNNABLE),
+    DecisionRow(
         "in a batch: a broken rule, or an ask that is not met",
         lambda facts: facts.unmet_in_batch,
         ("kill", "kill"),
         Reason.NOT_AS_ASKED,
     ),
-    Row("otherwise", lambda facts: True, ("accept", "accept"), None),
+    DecisionRow("otherwise", lambda facts: True, ("accept", "accept"), None),
 )
 
 

@@ -9,7 +9,7 @@ from generation.llm import GatewayError, ModelError, UnreadableReply
 from generation.runner.context import Context
 from generation.runner.outcome import Halt, Outcome, Reason
 from generation.runner.progress import StepFinished, StepStarted
-from generation.runner.store import Step
+from generation.runner.store import Checkpoint
 from harness.messages import HarnessError, Message, say
 from harness.verdict import Record
 
@@ -98,7 +98,7 @@ def take_step(node: Node[S], name: str, before: S, context: Context) -> tuple[S,
         if ERROR not in node.edges or not node.optional(before):
             raise Halt(outcome_of(error)) from error
         state, move = before.model_copy(update={"step": number}), Move(ERROR, error.message)
-    step = Step(
+    step = Checkpoint(
         number=number,
         node=name,
         title=title,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from generation.runner.store import Step
+from generation.runner.store import Checkpoint
 from harness.messages import Message
 from harness.verdict import Gate, Rule
 
@@ -19,7 +19,7 @@ class StepStarted:
 class StepFinished:
     """Sent once the store has the step."""
 
-    step: Step
+    step: Checkpoint
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from harness.verdict import Record
 BUNDLE = "bundle.js"
 
 
-class Step(Record):
-    """A finished node. Steps are numbered from 1."""
+class Checkpoint(Record):
+    """What the runner hands its store when a step ends. Steps are numbered from 1."""
 
     number: int
     node: str
@@ -30,7 +30,7 @@ class Store(Protocol):
     def last_step(self) -> tuple[dict[str, Any], str] | None:
         """The state that the last step left and the node that comes next, or None before the first step."""
 
-    def save(self, step: Step, artifacts: Mapping[str, bytes]) -> None:
+    def save(self, step: Checkpoint, artifacts: Mapping[str, bytes]) -> None:
         """Keep the step and its artifacts, or raise to stop the run, as when a newer attempt owns the job."""
 
     def read(self, step_number: int, name: str) -> bytes: ...

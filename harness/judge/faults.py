@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from harness.messages import Message, say
 from harness.play.observations import Fault, Miss, Run, Runs
 from harness.project.spec import PlaySpec
-from harness.verdict import Gate
+from harness.verdict import Gate, Letter
 
 LEVEL_MISSES = {
     "no levels": say("In a game of levels, the view must start with level 1 and a levelCount from 1 to {most}."),
@@ -20,25 +20,28 @@ LEVEL_MISSES = {
     "levels too long": say("The bot was at level {level} of {count} after {minutes} minutes, which is the limit."),
 }
 MISSES = {
-    **{kind: ("H", message) for kind, message in LEVEL_MISSES.items()},
-    "starts by itself": ("H", say("The game must start in ready, but it is {phase} before any tap.")),
-    "does not start": ("H", say("A tap in the centre of the stage did not start the game: it is still ready.")),
-    "does not end": ("H", say("Round {number} had not reached gameover 60 s after the bot let go.")),
-    "leaves gameover": ("H", say("The game left gameover after {seconds} s with no new tap.")),
-    "does not restart": ("H", say("A tap three seconds after gameover did not start a new round.")),
-    "keeps the score": ("H", say("The new round starts with a score of {score}, not {first}.")),
+    **{kind: (Letter.PROGRESS, message) for kind, message in LEVEL_MISSES.items()},
+    "starts by itself": (Letter.PROGRESS, say("The game must start in ready, but it is {phase} before any tap.")),
+    "does not start": (
+        Letter.PROGRESS,
+        say("A tap in the centre of the stage did not start the game: it is still ready."),
+    ),
+    "does not end": (Letter.PROGRESS, say("Round {number} had not reached gameover 60 s after the bot let go.")),
+    "leaves gameover": (Letter.PROGRESS, say("The game left gameover after {seconds} s with no new tap.")),
+    "does not restart": (Letter.PROGRESS, say("A tap three seconds after gameover did not start a new round.")),
+    "keeps the score": (Letter.PROGRESS, say("The new round starts with a score of {score}, not {first}.")),
     "ends at once": (
-        "H",
+        Letter.PROGRESS,
         say("The new round ended at once: reset the timer, the lives and all else that ends a round."),
     ),
     "lags": (
-        "I",
+        Letter.CONTROL,
         say("With the pointer held at x = {x} for {ms} ms, {path} is {value}; it must come within {tolerance} px."),
     ),
-    "too short to steer": ("I", say("No round lasted long enough for {path} to reach the pointer.")),
-    "few frames": ("C", say("The page drew {frames} frames in 500 ms; it must draw 20 to 45.")),
+    "too short to steer": (Letter.CONTROL, say("No round lasted long enough for {path} to reach the pointer.")),
+    "few frames": (Letter.FRAME_RATE, say("The page drew {frames} frames in 500 ms; it must draw 20 to 45.")),
     "differs for real": (
-        "G",
+        Letter.INPUT_MATTERS,
         say(
             "The same seed and inputs gave another view when they came as the browser's own events. A game must "
             "depend on nothing but ctx, and keep nothing outside its modules."
@@ -53,20 +56,22 @@ def word_fault(fault: Fault) -> tuple[str, Message]:
     match fault.kind:
         case "image":
             advice = say("Use a valid data: URL (in an SVG, set xmlns and write # as %23) or an allowed asset origin.")
-            return "A", say("The image {image} did not load. {advice}", image=text, advice=advice)
+            return Letter.BOOT, say("The image {image} did not load. {advice}", image=text, advice=advice)
         case "view":
-            return "H", say("The view must always have a phase (ready, playing or gameover) and a numeric score.")
+            return Letter.PROGRESS, say(
+                "The view must always have a phase (ready, playing or gameover) and a numeric score."
+            )
         case "slow":
             cost, limit = text.split()
-            return "C", say(
+            return Letter.FRAME_RATE, say(
                 "The game's work stays at {cost} ms a frame; the limit is {limit} ms. Look for a list that "
                 "only grows, a loop over all pairs, shadowBlur or a filter.",
                 cost=float(cost),
                 limit=int(limit),
             )
         case "text":
-            return "B", say("The game drew the text “{text}”.", text=text)
-    return "A" if fault.in_boot else "B", {
+            return Letter.NO_ERRORS, say("The game drew the text “{text}”.", text=text)
+    return Letter.BOOT if fault.in_boot else Letter.NO_ERRORS, {
         "error": say("The game threw {error}", error=text),
         "number": say("In the view, {what}.", what=text),
         "network": say("The game tried to load {address}; a game has no network.", address=text),

@@ -11,7 +11,7 @@ from harness.messages import Message, say
 from harness.play.clock import DRAWN_FRAMES
 from harness.play.observations import FRAMES_A_SECOND, TAP_FRAME, Run, Runs, Sample, follow, is_number
 from harness.project.spec import Assertion, PlaySpec
-from harness.verdict import Gate, Round, RunName
+from harness.verdict import Gate, Letter, Round, RunName
 
 OPENING_FRAMES = 2 * FRAMES_A_SECOND
 BRIGHT_PIXELS = 50
@@ -223,22 +223,22 @@ def control(spec: PlaySpec, runs: Runs) -> Gate:
     )
 
 
-class Check(NamedTuple):
+class GateTest(NamedTuple):
     judge: Callable[[PlaySpec, Runs], Gate]
     # It is announced once these runs have ended, or with None, all. A fault in any run still counts against it.
     needs: tuple[RunName, ...] | None
 
 
 GATES = {
-    "A": Check(boot, ()),
-    "B": Check(no_errors, None),
-    "C": Check(frame_rate, ("bot", "idle", "clock")),
-    "D": Check(draws, ("bot",)),
-    "E": Check(alive, ("bot",)),
-    "F": Check(engine, ("bot", "idle", "random", "control", "touch")),
-    "G": Check(input_matters, ("bot", "idle", "mouse", "touch")),
-    "H": Check(progress, ("bot", "idle", "random", "rounds")),
-    "I": Check(control, ("control",)),
+    Letter.BOOT: GateTest(boot, ()),
+    Letter.NO_ERRORS: GateTest(no_errors, None),
+    Letter.FRAME_RATE: GateTest(frame_rate, ("bot", "idle", "clock")),
+    Letter.DRAWS: GateTest(draws, ("bot",)),
+    Letter.ALIVE: GateTest(alive, ("bot",)),
+    Letter.ENGINE: GateTest(engine, ("bot", "idle", "random", "control", "touch")),
+    Letter.INPUT_MATTERS: GateTest(input_matters, ("bot", "idle", "mouse", "touch")),
+    Letter.PROGRESS: GateTest(progress, ("bot", "idle", "random", "rounds")),
+    Letter.CONTROL: GateTest(control, ("control",)),
 }
 
 

@@ -54,7 +54,7 @@ class DrawnText(Record):
     is_steady: bool = False
 
 
-class Screen(Record):
+class Measured(Record):
     """One frame, as js/probe/legibility measured it."""
 
     frame: int
@@ -64,10 +64,10 @@ class Screen(Record):
     buttons: list[Shape]  # Those that the view names.
 
 
-SCREENS = TypeAdapter(list[Screen])
+SCREENS = TypeAdapter(list[Measured])
 
 
-def _faults(text: DrawnText, screen: Screen) -> Iterator[tuple[NoteKind, Message]]:
+def _faults(text: DrawnText, screen: Measured) -> Iterator[tuple[NoteKind, Message]]:
     named: dict[str, str | int] = {"text": text.text, "x": round(text.x), "y": round(text.y)}
     if text.is_still and text.lost > MOST_LOST_PIXELS:
         message = say("The text “{text}” at ({x}, {y}) is cut off by {pixels} px.", pixels=round(text.lost), **named)
@@ -94,7 +94,7 @@ def _faults(text: DrawnText, screen: Screen) -> Iterator[tuple[NoteKind, Message
         yield "faint", message
 
 
-def _text_notes(screens: list[Screen]) -> Iterator[Note]:
+def _text_notes(screens: list[Measured]) -> Iterator[Note]:
     """A fault counts if most sightings of the text have it. What may be passing by must be seen twice."""
     sightings = defaultdict(list)
     for screen in screens:
@@ -113,7 +113,7 @@ def _text_notes(screens: list[Screen]) -> Iterator[Note]:
                 yield notes[0]
 
 
-def _button_notes(screens: list[Screen], presses: set[tuple[float, float]]) -> Iterator[Note]:
+def _button_notes(screens: list[Measured], presses: set[tuple[float, float]]) -> Iterator[Note]:
     for screen in screens:
         least = round(SMALLEST_BUTTON * screen.side / STAGE_SIDE)
         labelled = [

@@ -38,7 +38,7 @@ def is_number(value: object) -> bool:
     return type(value) in (int, float)
 
 
-class Sighting(Record):
+class Thing(Record):
     x: int
     y: int
     stands_out: bool
@@ -53,7 +53,7 @@ class Sample(Record):
     picture: int
     flat: bool
     bright: int
-    things: list[list[Sighting]]  # For each `visible` path, those of its things that were on the stage.
+    things: list[list[Thing]]  # For each `visible` path, those of its things that were on the stage.
 
 
 class Fault(Record):

@@ -34,7 +34,7 @@ AS_EMOJI = "\ufe0f"  # The selector that asks for a symbol's coloured form.
 
 
 @dataclass(frozen=True)
-class Drawing:
+class EmojiArt:
     emoji_set: str
     width: int
     height: int
@@ -75,11 +75,11 @@ def table() -> Path:
     return path
 
 
-def find_drawing(symbol: str, *emoji_sets: str) -> Drawing | None:
+def find_drawing(symbol: str, *emoji_sets: str) -> EmojiArt | None:
     """From the first of these sets that has the emoji."""
     query = "SELECT emoji_set, width, height, body, is_plain_text FROM drawings WHERE symbol = ?"
     with closing(sqlite3.connect(f"{table().as_uri()}?immutable=1", uri=True)) as database:
-        found = {row[0]: Drawing(*row) for row in database.execute(query, [symbol.replace(AS_EMOJI, "")])}
+        found = {row[0]: EmojiArt(*row) for row in database.execute(query, [symbol.replace(AS_EMOJI, "")])}
     return next((found[name] for name in emoji_sets if name in found), None)
 
 

@@ -44,27 +44,27 @@ class Sparse(Record):
         return {name: value for name, value in given.items() if value is not None or name in cls.nullable}
 
 
-class Part(Sparse):
+class SpecPart(Sparse):
     # A misspelt check must not be a check that silently never runs.
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class TapTargets(Part):
+class TapTargets(SpecPart):
     type: Literal["tap-targets"]
     targets_path: ViewPath
 
 
-class TapPairs(Part):
+class TapPairs(SpecPart):
     type: Literal["tap-pairs"]
     cards_path: ViewPath
 
 
-class PaddleIntercept(Part):
+class PaddleIntercept(SpecPart):
     type: Literal["paddle-intercept"]
     ball_path: ViewPath
 
 
-class SeekX(Part):
+class SeekX(SpecPart):
     type: Literal["seek-x"]
     target_path: ViewPath | None = None
     hazards_path: ViewPath | None = None
@@ -77,32 +77,32 @@ class SeekX(Part):
         return self
 
 
-class FlapToGap(Part):
+class FlapToGap(SpecPart):
     type: Literal["flap-to-gap"]
     player_path: ViewPath
     gap_path: ViewPath
 
 
-class KeyCycle(Part):
+class KeyCycle(SpecPart):
     type: Literal["key-cycle"]
     keys: list[KeyCode] = Field(min_length=1)
     every_ms: float = Field(250, gt=0, le=60_000)
 
 
-class DragAiming(Part):
+class DragAiming(SpecPart):
     type: Literal["drag-aiming"]
     from_path: ViewPath
     target_path: ViewPath
     pull: bool = True
 
 
-class AimFire(Part):
+class AimFire(SpecPart):
     type: Literal["aim-fire"]
     targets_path: ViewPath
     fire_key: KeyCode | None = None
 
 
-class Policy(Part):
+class Policy(SpecPart):
     """The project's bot.js decides."""
 
     type: Literal["policy"]
@@ -111,20 +111,20 @@ class Policy(Part):
 Driver = TapTargets | TapPairs | PaddleIntercept | SeekX | FlapToGap | KeyCycle | DragAiming | AimFire | Policy
 
 
-class TimedTap(Part):
+class TimedTap(SpecPart):
     type: Literal["tap"]
     at_ms: float = Field(ge=0)
     x: float
     y: float
 
 
-class TimedKey(Part):
+class TimedKey(SpecPart):
     type: Literal["key"]
     at_ms: float = Field(ge=0)
     code: KeyCode
 
 
-class Assertion(Part):
+class Assertion(SpecPart):
     nullable = ("value",)
 
     path: ViewPath
@@ -151,12 +151,12 @@ class Assertion(Part):
         return self.op != "eq" or bool(self.value == other.value)
 
 
-class ControlCheck(Part):
+class ControlCheck(SpecPart):
     path: ViewPath
     within_ms: float = Field(1000, gt=0, le=3000)
 
 
-class PlaySpec(Part):
+class PlaySpec(SpecPart):
     form: Form = "round"
     driver: Annotated[Driver, Field(discriminator="type")] | None = None
     inputs: list[Annotated[TimedTap | TimedKey, Field(discriminator="type")]] = Field([], max_length=10_000)

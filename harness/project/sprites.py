@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
 from harness.messages import say
-from harness.project.emoji_sets import AS_EMOJI, FLAT, NOTICES, NOTO, TWEMOJI, Drawing, find_drawing
+from harness.project.emoji_sets import AS_EMOJI, FLAT, NOTICES, NOTO, TWEMOJI, EmojiArt, find_drawing
 from harness.project.literals import unescaped
 from harness.project.validate import InvalidGame
 
@@ -32,7 +32,7 @@ class Sprites:
     notice: str  # A JavaScript comment.
 
 
-def _svg(drawing: Drawing, spelling: str) -> str:
+def _svg(drawing: EmojiArt, spelling: str) -> str:
     body = drawing.body
     if spelling.endswith(FLIPPED):
         body = f'<g transform="matrix(-1 0 0 1 {drawing.width} 0)">{body}</g>'

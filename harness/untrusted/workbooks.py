@@ -13,7 +13,7 @@ MAX_CELLS = 5000
 MAX_CELL_CHARS = 32_767  # What Excel lets a cell hold.
 
 
-class Column(NamedTuple):
+class SheetColumn(NamedTuple):
     """`cells` has the number and text of each filled row below the header. A formula with no result gives None."""
 
     sheet: str
@@ -21,9 +21,9 @@ class Column(NamedTuple):
     cells: list[tuple[int, str | None]]
 
 
-def named_columns(content: bytes, names: Sequence[str]) -> list[Column]:
+def named_columns(content: bytes, names: Sequence[str]) -> list[SheetColumn]:
     """The first two columns in visible sheets that one of `names` heads. Raises Unreadable or TooDemanding."""
-    return [Column(*column) for column in json.loads(run_confined(_read, content, *names))]
+    return [SheetColumn(*column) for column in json.loads(run_confined(_read, content, *names))]
 
 
 def _read(content: bytes, *names: str) -> bytes:
@@ -45,7 +45,7 @@ def _read(content: bytes, *names: str) -> bytes:
         raise Unreadable from None
 
 
-def _columns(sheet: Any, formulas: Any, names: Sequence[str]) -> Iterator[Column]:
+def _columns(sheet: Any, formulas: Any, names: Sequence[str]) -> Iterator[SheetColumn]:
     # Some programs write a wrong size, which would cut the sheet short.
     sheet.reset_dimensions()
     formulas.reset_dimensions()
@@ -59,7 +59,7 @@ def _columns(sheet: Any, formulas: Any, names: Sequence[str]) -> Iterator[Column
             area = {"min_row": number + 1, "min_col": index, "max_col": index}
             pairs = zip(sheet.iter_rows(**area), formulas.iter_rows(**area), strict=True)
             cells = ((row, _result(cell, written)) for row, ((cell,), (written,)) in enumerate(pairs, number + 1))
-            yield Column(sheet.title, number, list(islice((cell for cell in cells if cell[1] != ""), MAX_CELLS)))
+            yield SheetColumn(sheet.title, number, list(islice((cell for cell in cells if cell[1] != ""), MAX_CELLS)))
 
 
 def _filled(rows: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:

@@ -13,8 +13,8 @@ from django.utils.http import urlsafe_base64_encode
 from harness.messages import say
 from studio.accounts.models import Level, User
 from studio.data_dir import last_address
+from studio.database.search import matching
 from studio.refusals import Refused
-from studio.search import matching
 
 
 def unlimited_level() -> Level:

@@ -24,14 +24,14 @@ REFUSAL_STATUS = {"invalid": 422, "conflict": 409, "paused": 503, "spending_cap"
 MAX_FIELDS = 20
 
 
-class Problem(BaseModel):
+class ErrorDetail(BaseModel):
     code: str
     message: str
     fields: list[str] = Field(description="The dotted names of the fields at fault, where they are known.")
 
 
 class ErrorBody(BaseModel):
-    error: Problem
+    error: ErrorDetail
 
 
 class ApiError(Exception):
@@ -46,7 +46,7 @@ class ApiError(Exception):
     ) -> None:
         super().__init__(message)
         self.status = status
-        self.problem = Problem(code=code, message=message, fields=list(fields))
+        self.problem = ErrorDetail(code=code, message=message, fields=list(fields))
         self.retry_after_seconds = retry_after_seconds
 
     def response(self) -> JsonResponse:

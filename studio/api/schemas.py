@@ -101,7 +101,7 @@ class RuleOut(Shown):
     inherited: bool = Field(description="The change's base has this fault too.")
 
 
-class Played(Shown):
+class PlayedOut(Shown):
     """Empty until something has been judged."""
 
     rules: list[RuleOut] = Field([], validation_alias="verdict.rules")
@@ -131,11 +131,11 @@ class JobOut(Shown):
     finished_at: datetime | None
 
 
-class JobDetail(Played, JobOut):
+class JobDetail(PlayedOut, JobOut):
     result: dict[str, Any] = Field(description="Once it has ended: a creation's report, or a change's proof.")
 
 
-class StepOut(Played):
+class StepOut(PlayedOut):
     number: int
     node: str
     edge: str
@@ -176,7 +176,7 @@ class AskOut(Shown):
     proved_by: list[str] = Field(description="Those of them that hold, and that fail on the frozen game.")
 
 
-class VersionDetail(Played, VersionOut):
+class VersionDetail(PlayedOut, VersionOut):
     label: Label
     asks: list[AskOut]
     missing: list[str] = Field(validation_alias="standing.missing", description="What keeps it from being verified.")

@@ -5,7 +5,7 @@ import logging
 from harness.messages import Message
 from studio.accounts.models import User
 from studio.audit.models import Alert, AuditEntry
-from studio.storable import storable
+from studio.database.storable import storable
 
 logger = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from studio.accounts.access import admin_required
 from studio.audit.log import record
 from studio.backend import delivery
 from studio.backend.models import Callback
-from studio.storable import storable
+from studio.database.storable import storable
 from studio.web.finding import CreatorRequest, page_of
 from studio.web.stale import check_seen, deciding
 

@@ -18,7 +18,7 @@ from studio.api.errors import ApiError, blame, json_endpoint
 from studio.api.keys import bearer, require_key
 from studio.backend.dispatching import dispatch
 from studio.backend.models import Callback, Dispatch
-from studio.backend.wire import Order, Question, read_body
+from studio.backend.wire import ClassifyBody, Order, read_body
 from studio.jobs.calls import models_for
 from studio.jobs.limits import check_studio_open
 from studio.jobs.services import cancel_job
@@ -66,7 +66,7 @@ def classify(request: HttpRequest, key: str = "") -> JsonResponse:
             raise LimitReached("seconds", say("The model did not answer in time."))
 
     service = calling_service(request, key)
-    question = read_body(request.body, Question)
+    question = read_body(request.body, ClassifyBody)
     try:
         check_studio_open()
     except Refused as refusal:

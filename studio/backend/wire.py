@@ -73,7 +73,7 @@ MAY_BE_JSON = BeforeValidator(unwrap_json)
 Lines = Annotated[list[Any], Field(max_length=MAX_LISTED), AfterValidator(as_lines)]
 
 
-class Source(Sparse):
+class SourceProject(Sparse):
     files: Annotated[Files, BeforeValidator(Sparse.null_means_absent), AfterValidator(check_files)]
     source_hash: JsonValue = ""
 
@@ -112,7 +112,7 @@ class Order(Sparse):
     modify_mode: Name | None = None
     base_version_id: Id | None = None
     modify_patch: Annotated[dict[str, Any] | None, MAY_BE_JSON] = None
-    source_project: Annotated[Source | None, MAY_BE_JSON] = None
+    source_project: Annotated[SourceProject | None, MAY_BE_JSON] = None
 
     @property
     def is_modify(self) -> bool:
@@ -133,11 +133,11 @@ class Order(Sparse):
         return received_at + timedelta(milliseconds=self.deadline_ms)
 
 
-class Question(Sparse):
+class ClassifyBody(Sparse):
     """The body of /classify."""
 
     raw_text: str
-    source_project: Annotated[Source, MAY_BE_JSON]
+    source_project: Annotated[SourceProject, MAY_BE_JSON]
 
 
 def read_body(body: bytes, shape: type[BodyType]) -> BodyType:

@@ -8,14 +8,14 @@ from django.db.models import Count, Max, Q
 from generation.runner.outcome import Reason
 from generation.state import Proposal
 from harness.messages import say
-from studio.batches.checks import objects
+from studio.batches.figures.checks import objects
 from studio.batches.ideas import MAX_IDEAS, Expected, Idea
 from studio.batches.jobs import last_state
 from studio.batches.models import SECOND_PROMPT, Batch, Case, Filing
 from studio.batches.services import Source
+from studio.database.storable import storable
 from studio.jobs.models import Job, ModelCall
 from studio.refusals import Refused
-from studio.storable import storable
 
 REVIEW_PROMPT = "review"
 USUAL_CASES = 40
@@ -86,9 +86,9 @@ def evaluation_source(prompt_id: str, *, latest: int) -> Source:
 
 
 def reviewed_designs(case: Case) -> Iterator[Idea]:
-    for draft in map(Proposal.model_validate, filter(None, [case.before, case.after])):
-        if draft.design:
-            yield Idea(case.idea, expectation(objects(draft.findings)), draft.design)
+    for proposal in map(Proposal.model_validate, filter(None, [case.before, case.after])):
+        if proposal.design:
+            yield Idea(case.idea, expectation(objects(proposal.findings)), proposal.design)
 
 
 def expectation(killed: bool) -> Expected:

@@ -14,9 +14,10 @@ from generation.runner.outcome import Halt, Outcome, Reason
 from generation.runner.progress import Event, StepStarted
 from generation.state import CreationState, Request
 from harness.messages import HarnessError, say
-from studio.batches.ledger import LedgerLine
-from studio.batches.models import SECOND_PROMPT, Batch, Check, Details, Item
+from studio.batches.figures.ledger import LedgerLine
+from studio.batches.models import SECOND_PROMPT, Batch, Details, Item, Recheck
 from studio.batches.stops import out_of_money
+from studio.database.storable import storable
 from studio.endpoints.current import gateway
 from studio.jobs.lease import Lease
 from studio.jobs.lifecycle import CANCELLED
@@ -24,7 +25,6 @@ from studio.jobs.models import Job
 from studio.jobs.services import Terms, retry_job, submit
 from studio.judging import require_browser, shared_judge
 from studio.making import run_create
-from studio.storable import storable
 
 STOPPED = Outcome(reason=CANCELLED.reason, message=say("Its batch stopped. It goes on when the batch is run again."))
 # The latest ones. More would crowd the prompt; a repeat of an older one is still caught as a near-duplicate.
@@ -51,7 +51,7 @@ def start_idea(batch: Batch, number: int, *, second_try: bool) -> None:
     item.save(update_fields=["job"])
 
 
-def start_check(batch: Batch, line: LedgerLine, check: Check) -> None:
+def start_check(batch: Batch, line: LedgerLine, check: Recheck) -> None:
     configured = gateway()
     other_model = check == "second_review" and configured and configured.routes.second_reviewer(batch.model)
     terms = Terms(model=other_model or batch.model, background=True, batch_id=batch.pk, idea_number=line.number)

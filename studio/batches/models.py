@@ -14,13 +14,13 @@ from generation.runner.outcome import Outcome
 from harness.messages import Message, say
 from harness.verdict import Record
 from studio.accounts.models import User
+from studio.database.storable import storable
 from studio.gallery.models import Submission, SubmissionQuerySet
 from studio.jobs.models import Job, JobQuerySet
-from studio.storable import storable
 
 # The checks on the reviewer. Each is also a kind of job.
-Check = Literal["second_review", "drift"]
-CHECKS: tuple[Check, ...] = get_args(Check)
+Recheck = Literal["second_review", "drift"]
+CHECKS: tuple[Recheck, ...] = get_args(Recheck)
 SECOND_PROMPT = "review-second"
 
 
@@ -205,8 +205,8 @@ class Case(models.Model):
     route = models.CharField(max_length=10)
     decision = models.CharField(max_length=10)
     reason = models.CharField(max_length=60, blank=True)
-    before = models.JSONField(null=True, help_text="The Draft that was sent back, if any: with `after`, a pair.")
-    after = models.JSONField(null=True, help_text="The last design, as a Draft, if it was reviewed.")
+    before = models.JSONField(null=True, help_text="The Proposal that was sent back, if any: with `after`, a pair.")
+    after = models.JSONField(null=True, help_text="The last design, as a Proposal, if it was reviewed.")
 
     def __str__(self) -> str:
         return f"case {self.pk}"

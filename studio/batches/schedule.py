@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from generation.runner.outcome import Outcome
 from harness.messages import Message, say
-from studio.batches import checks, jobs, stops
-from studio.batches.ledger import read_ledger
+from studio.batches import jobs, stops
+from studio.batches.figures import checks
+from studio.batches.figures.ledger import read_ledger
 from studio.batches.models import CHECKS, Batch, CallSlot
 from studio.gallery.publishing import auto_approve, freeze_batch, request_publishing
 from studio.games.models import Version

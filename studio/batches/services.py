@@ -19,11 +19,11 @@ from studio.audit.log import record
 from studio.batches.ideas import Idea, golden_ideas
 from studio.batches.models import Batch, Item
 from studio.batches.schedule import advance_soon
+from studio.database.storable import storable
 from studio.endpoints.current import gateway
 from studio.jobs.calls import check_model, has_model
 from studio.jobs.limits import check_studio_open
 from studio.refusals import Refused, one_decision_at_a_time
-from studio.storable import storable
 
 
 @dataclass(frozen=True)

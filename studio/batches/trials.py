@@ -1,9 +1,9 @@
 """Trying a model: the same few golden ideas on the code route, under a spending limit."""
 
 from studio.accounts.models import User
+from studio.batches.figures.report import BatchReport
 from studio.batches.ideas import golden_ideas
 from studio.batches.models import Batch
-from studio.batches.report import BatchReport
 from studio.batches.services import Source, start_batch
 
 IDEAS = 5

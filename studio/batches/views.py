@@ -10,10 +10,10 @@ from django.views.decorators.http import require_POST
 from generation.create import GRAPH
 from harness.messages import ExplainedError, Message, say
 from studio.batches.evaluation import evaluation_sets
+from studio.batches.figures.ledger import ledger_text, read_ledger
+from studio.batches.figures.report import BatchReport, Comparison, check_comparable, compare, report_file
 from studio.batches.forms import BatchForm
-from studio.batches.ledger import ledger_text, read_ledger
 from studio.batches.models import Batch, Item
-from studio.batches.report import BatchReport, Comparison, check_comparable, compare, report_file
 from studio.batches.services import start_batch
 from studio.jobs.calls import has_model
 from studio.jobs.models import Job, Step

@@ -17,7 +17,7 @@ from modify.reported import Reported
 from modify.state import ChangeState, History
 from studio.accounts.models import User
 from studio.games.models import Version
-from studio.games.services import Draft, lineage, upload_build
+from studio.games.services import NewVersion, lineage, upload_build
 from studio.jobs.lease import Lease
 from studio.jobs.models import Job
 from studio.jobs.services import Terms, start_create, submit
@@ -77,10 +77,10 @@ def known_base(job: Job, files: Files) -> Version | None:
     return job.base_version or Version.objects.owned_by(job.owner).filter(source_hash=source_hash(files)).last()
 
 
-def draft_of(state: ChangeState, store: Store, details: dict[str, Any]) -> Draft:
+def version_from(state: ChangeState, store: Store, details: dict[str, Any]) -> NewVersion:
     assert state.build and state.proof
     files, verdict = state.build.files, state.build.verdict
-    return Draft(
+    return NewVersion(
         build=upload_build(files=files, judgement=state.build.judgement(store)),
         origin=Version.Origin.CHANGE,
         design=state.history.design,
@@ -108,7 +108,7 @@ def run_change(lease: Lease) -> Outcome:
     if state.reported:
         lease.result["replays"] = [message.model_dump() for message in state.reported.replays]
     if outcome.succeeded:
-        lease.draft = draft_of(state, lease, lease.result)
+        lease.new_version = version_from(state, lease, lease.result)
     return outcome
 
 

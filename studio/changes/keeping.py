@@ -9,9 +9,9 @@ from generation.asks import Ask, does_not_hold
 from harness.messages import say
 from modify.proving.proof import Proof
 from modify.state import ChangeState
-from studio.changes.jobs import draft_of, proof_of
+from studio.changes.jobs import proof_of, version_from
 from studio.games.models import Game
-from studio.games.services import Draft
+from studio.games.services import NewVersion
 from studio.jobs.lease import Lease
 from studio.jobs.lifecycle import give_version
 from studio.jobs.models import Job, Step
@@ -34,7 +34,7 @@ def keep_anyway(*, job: Job) -> Job:
     if not (step and step.state and proof):
         raise Refused("conflict", say("This job has no build that can be kept."))
     state = ChangeState.model_validate(step.state).model_copy(update={"proof": proof})
-    draft = with_losses(draft_of(state, Lease(job, lambda event: None), job.result), proof)
+    new = with_losses(version_from(state, Lease(job, lambda event: None), job.result), proof)
     with transaction.atomic():
         job = Job.objects.select_for_update().get(pk=job.pk)
         game = Game.objects.select_for_update().get(pk=job.game_id or 0)
@@ -44,19 +44,19 @@ def keep_anyway(*, job: Job) -> Job:
             raise Refused("conflict", say("The game has been deleted."))
         if Job.objects.in_line().filter(game=game).exists():
             raise Refused("conflict", say("Another change to this game is under way. Wait for it to end."))
-        give_version(job, draft)
+        give_version(job, new)
         job.save(update_fields=["version"])
     return job
 
 
-def with_losses(draft: Draft, proof: Proof) -> Draft:
+def with_losses(new: NewVersion, proof: Proof) -> NewVersion:
     """The verdict shows a broken rule by itself. The other losses become asks, which stay until play clears them."""
-    asks = list(draft.asks or [])
+    asks = list(new.asks or [])
     named, failing = {says for ask in asks if ask.is_missing for says in ask.rules}, {each.says for each in proof.rules}
-    for rule in draft.build.verdict.rules:
+    for rule in new.build.verdict.rules:
         if rule.status == "unreached" and rule.says in failing - named:
             asks.append(Ask(says=rule.says, rules=[rule.says], status="not_met", reason=does_not_hold(rule)))
     if proof.stopped_winning:
         reason = proof.findings[-1].message
         asks.append(Ask(says=gettext("The game can be won"), kind="win", status="not_met", reason=reason))
-    return replace(draft, asks=asks)
+    return replace(new, asks=asks)

@@ -20,13 +20,13 @@ from modify.values.constants import with_shown_names
 from studio.accounts.models import User
 from studio.changes.drawing import artist_for
 from studio.changes.models import Turn, current_version
+from studio.database.storable import storable
 from studio.games.models import Version
 from studio.games.services import lineage
 from studio.jobs.calls import has_model, models_for
 from studio.jobs.limits import check_studio_open
 from studio.jobs.models import Job
 from studio.refusals import Refused
-from studio.storable import storable
 
 logger = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ PAGE_SIZE = 40
 
 
 @dataclass(frozen=True)
-class Row:
+class TreeRow:
     """`passing` has the lines that run past this version, as their lanes at the row's top and bottom."""
 
     id: int
@@ -42,7 +42,7 @@ class Row:
 @dataclass(frozen=True)
 class Tree:
     page: Page
-    rows: list[tuple[Row, Version]]
+    rows: list[tuple[TreeRow, Version]]
     width: int
 
 
@@ -55,7 +55,7 @@ def bend(start: int, end: int) -> str:
     return f"C{centre(start)} {ROW_HEIGHT - 6} {centre(end)} {MIDDLE + 6} {centre(end)} {ROW_HEIGHT}"
 
 
-def lay_out(links: Sequence[tuple[int, int | None]]) -> list[Row]:
+def lay_out(links: Sequence[tuple[int, int | None]]) -> list[TreeRow]:
     """`links` are (version, base), newest first. Siblings share a lane, so many tries from one base stay narrow."""
     known = {id for id, _ in links}
     lanes: dict[int, int] = {}
@@ -67,7 +67,7 @@ def lay_out(links: Sequence[tuple[int, int | None]]) -> list[Row]:
         if base is not None and base in known:
             lanes[base] = min(lane, lanes.get(base, lane))
         passing = [(top, lanes[awaited]) for awaited, top in tops.items()]
-        rows.append(Row(id, lane, has_children, None if base is None else lanes.get(base), passing))
+        rows.append(TreeRow(id, lane, has_children, None if base is None else lanes.get(base), passing))
     return rows
 
 

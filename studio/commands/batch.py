@@ -15,9 +15,9 @@ from studio.commands.terminal import printable, write_files
 from studio.startup import set_up_django
 
 if TYPE_CHECKING:
-    from studio.batches.ledger import LedgerLine
+    from studio.batches.figures.ledger import LedgerLine
+    from studio.batches.figures.report import BatchReport
     from studio.batches.models import Batch
-    from studio.batches.report import BatchReport
     from studio.batches.services import Source
 
 POLL_SECONDS = 0.1
@@ -77,7 +77,7 @@ def tell(text: str) -> None:
 
 def see_through(batch: "Batch") -> None:
     """Be a worker for this batch until its run ends, and print each idea as it ends. Other workers may share it."""
-    from studio.batches.ledger import read_ledger
+    from studio.batches.figures.ledger import read_ledger
     from studio.batches.schedule import TICK_SECONDS, advance
     from studio.batches.services import stop_batch
     from studio.jobs.lifecycle import unleased
@@ -143,9 +143,9 @@ def run(arguments: Namespace) -> int:
     from django.conf import settings
 
     from studio.accounts.services import service_account
-    from studio.batches.ledger import ledger_text
+    from studio.batches.figures.ledger import ledger_text
+    from studio.batches.figures.report import BatchReport, check_comparable, compare, report_file
     from studio.batches.models import Batch
-    from studio.batches.report import BatchReport, check_comparable, compare, report_file
     from studio.batches.services import start_batch
 
     source = read_source(arguments)

@@ -8,7 +8,7 @@ from studio.commands.terminal import printable
 from studio.startup import set_up_django
 
 if TYPE_CHECKING:
-    from studio.batches.report import BatchReport
+    from studio.batches.figures.report import BatchReport
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
     set_up_django(quiet=True)
     from generation.llm.probe import examine
     from studio.accounts.services import service_account
-    from studio.batches.report import BatchReport
+    from studio.batches.figures.report import BatchReport
     from studio.batches.trials import USUAL_DOLLARS, latest_trials, start_trial
     from studio.jobs.calls import models_to_test
 

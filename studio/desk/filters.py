@@ -12,12 +12,12 @@ from django.utils.translation import gettext_lazy as _
 from harness.verdict import GATE_NAMES
 from studio.accounts.models import User
 from studio.audit.models import AuditEntry
+from studio.database.search import containing, matching
 from studio.desk.templatetags.desk import kind_name
 from studio.gallery.models import Link, Submission
 from studio.games.models import Version
 from studio.jobs.models import Job, ModelCall, Step
 from studio.jobs.table import table
-from studio.search import containing, matching
 from studio.web.finding import number_in
 from studio.web.templatetags.ui import JOB_STATUSES
 

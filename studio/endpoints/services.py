@@ -5,10 +5,10 @@ import re
 from generation.llm import GatewayError, ModelSetupError
 from generation.llm.routes import Model, checked_url
 from harness.messages import Message, say
+from studio.database.storable import storable
 from studio.endpoints.current import STAGE
 from studio.endpoints.models import Endpoint, OfferedModel
 from studio.refusals import Refused
-from studio.storable import storable
 
 # OpenAI-compatible addresses, as their providers document them.
 PROVIDERS = {

@@ -14,7 +14,7 @@ from django.utils.crypto import salted_hmac
 from harness.messages import say
 from studio.accounts.access import client_address
 from studio.audit.log import alert_admins
-from studio.gallery.models import Listing, Round
+from studio.gallery.models import CountedRound, Listing
 
 ROUNDS_PER_VISITOR = 3
 SHORTEST_ROUND = timedelta(seconds=1)
@@ -54,7 +54,7 @@ def start_round(*, listing: Listing, visitor: str) -> str | None:
 def finish_round(*, listing: Listing, token: str) -> None:
     """Count a round as finished: once, and not sooner than a person could have played one."""
     listing = Listing.objects.select_for_update().get(pk=listing.pk)
-    playing = Round.objects.filter(listing=listing, token=token, finished=False)
+    playing = CountedRound.objects.filter(listing=listing, token=token, finished=False)
     if playing.filter(started_at__lte=timezone.now() - SHORTEST_ROUND).update(finished=True):
         listing.rounds_finished += 1
         rank_again(listing)

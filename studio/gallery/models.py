@@ -208,7 +208,7 @@ class Link(models.Model):
         ]
 
 
-class Round(models.Model):
+class CountedRound(models.Model):
     """A round that a real player began, and that counts."""
 
     listing = models.ForeignKey(Listing, models.CASCADE, related_name="rounds", db_index=False)

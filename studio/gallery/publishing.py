@@ -8,13 +8,13 @@ from harness.messages import Message, say
 from studio.accounts.models import User
 from studio.accounts.services import service_account
 from studio.audit.log import alert_admins, record
+from studio.database.storable import storable
 from studio.gallery.models import Freeze, Link, Listing, Submission
 from studio.games.models import Game, Version
 from studio.jobs.calls import has_model
 from studio.jobs.models import Controls, Job
 from studio.jobs.services import Terms, submit
 from studio.refusals import Refused, one_decision_at_a_time
-from studio.storable import storable
 
 AUTOMATIC_PER_BATCH = 10
 MAX_REASON_CHARS = 500

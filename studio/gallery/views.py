@@ -9,13 +9,13 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
+from studio.database.search import containing
+from studio.database.storable import storable
 from studio.gallery import completion, publishing
 from studio.gallery.models import Listing, Submission
 from studio.gallery.public import THUMBNAIL
 from studio.gallery.standing import standing_of
 from studio.games.models import Build
-from studio.search import containing
-from studio.storable import storable
 from studio.web.evidence import evidence_response
 from studio.web.finding import CreatorRequest, own_version, page_of
 from studio.web.stale import check_seen, deciding

@@ -7,9 +7,9 @@ from harness.messages import Message, say
 from harness.project.files import Files
 from harness.verdict import Verdict
 from studio.accounts.models import User
+from studio.database.search import containing
 from studio.games.evidence import HasEvidence
 from studio.games.fields import StoredField, StoredIfPicturesField
-from studio.search import containing
 
 MAX_TITLE_CHARS = 120
 

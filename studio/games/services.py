@@ -13,13 +13,13 @@ from harness.messages import Message, say
 from harness.project.files import Files, checksum, source_hash
 from harness.verdict import Judgement
 from studio.accounts.models import User
+from studio.database.storable import storable
 from studio.games.models import MAX_TITLE_CHARS, Build, Game, Version
 from studio.refusals import Refused
-from studio.storable import storable
 
 
 @dataclass(frozen=True, kw_only=True)
-class Draft:
+class NewVersion:
     """A version that is not yet saved. A title names a new game, or renames one that is remade."""
 
     build: Build
@@ -53,31 +53,31 @@ def add_version(
     game: Game | None,
     base: Version | None,
     words: str,
-    draft: Draft,
+    new: NewVersion,
     make_head: Callable[[], bool] = lambda: True,
 ) -> Version:
     """Add a version to `game`, or to a new game. `make_head` is asked under the lock. What is published stays."""
-    if draft.build.pk is None:
-        draft.build.save()
-    title = " ".join(storable(draft.title or words).split())[:MAX_TITLE_CHARS]
-    named = {"title": title} if game is None or draft.title else {}
+    if new.build.pk is None:
+        new.build.save()
+    title = " ".join(storable(new.title or words).split())[:MAX_TITLE_CHARS]
+    named = {"title": title} if game is None or new.title else {}
     if game is None:
         game = Game.objects.create(owner=owner, title=title, idea=words)
     # The lock keeps two jobs that end together from taking the same number.
     game.refresh_from_db(from_queryset=Game.objects.select_for_update())
-    asks = draft.asks
+    asks = new.asks
     if asks is None:
-        asks = carried_over(base.asks, base.files, draft.build.files, draft.build.verdict) if base else []
+        asks = carried_over(base.asks, base.files, new.build.files, new.build.verdict) if base else []
     version = Version.objects.create(
         game=game,
         number=game.versions.aggregate(last=Max("number", default=0))["last"] + 1,
         base_version=base,
-        build=draft.build,
-        source_hash=source_hash(draft.build.files),
-        origin=draft.origin,
+        build=new.build,
+        source_hash=source_hash(new.build.files),
+        origin=new.origin,
         words=words,
-        design=storable(draft.design) or (base.design if base else ""),
-        details=storable(draft.details) | named,
+        design=storable(new.design) or (base.design if base else ""),
+        details=storable(new.details) | named,
         asks_json=storable([ask.model_dump(mode="json") for ask in asks]),
     )
     if game.head_id is None or make_head():
@@ -123,8 +123,8 @@ def remix_game(*, creator: User, game: Game) -> Game:
     base = game.published
     if base is None:
         raise Refused("conflict", say("Only a published game can be remixed."))
-    draft = Draft(build=base.build, origin=Version.Origin.REMIX, title=game.title, asks=[])
-    return add_version(owner=creator, game=None, base=base, words="", draft=draft).game
+    new = NewVersion(build=base.build, origin=Version.Origin.REMIX, title=game.title, asks=[])
+    return add_version(owner=creator, game=None, base=base, words="", new=new).game
 
 
 def remix_facts(*, creator: User, game: Game) -> list[Message]:

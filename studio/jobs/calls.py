@@ -15,13 +15,13 @@ from generation.llm import Call, GatewayError, Limits, Models, ModelSetupError
 from generation.runner.context import NO_MODEL
 from harness.messages import say
 from studio.accounts.models import User
+from studio.database.storable import storable
 from studio.endpoints.current import gateway
 from studio.games.models import Game
 from studio.jobs.limits import check_spending_cap
 from studio.jobs.models import Job, ModelCall
 from studio.jobs.table import table
 from studio.refusals import Refused
-from studio.storable import storable
 
 Turn = Callable[[], AbstractContextManager[object]]
 TEST_SECONDS = 50

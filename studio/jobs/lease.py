@@ -16,14 +16,14 @@ from generation.llm import Call, Models
 from generation.runner import progress, store
 from generation.runner.context import Context
 from harness.verdict import Verdict
-from studio.games.services import Draft
+from studio.database.storable import storable
+from studio.games.services import NewVersion
 from studio.jobs import lifecycle
 from studio.jobs.calls import models_for, record_call
 from studio.jobs.events import Event, announce, step_event
 from studio.jobs.models import Job, Step
 from studio.jobs.table import table
 from studio.judging import shared_judge
-from studio.storable import storable
 
 # The judge plays one game at a time. Background jobs queue here instead, so a person waits behind one of them at most.
 background_play = threading.Lock()
@@ -34,12 +34,12 @@ class Superseded(Exception):
 
 
 class Lease:
-    """What the job's function leaves in `result` is kept however it ends. If it succeeds, `draft` becomes a version."""
+    """The job's function leaves a `result`, kept however it ends, and a `new_version`, saved if it succeeds."""
 
     def __init__(self, job: Job, watch: progress.Progress) -> None:
         self.job = job
         self.result: dict[str, Any] = {}
-        self.draft: Draft | None = None
+        self.new_version: NewVersion | None = None
         self.lost = threading.Event()
         self._watch = watch
         self._step_number = job.steps.count() + 1
@@ -98,7 +98,7 @@ class Lease:
     def last_step(self) -> tuple[dict[str, Any], str] | None:
         return self.job.steps.values_list("state", "next_node").last()
 
-    def save(self, step: store.Step, artifacts: Mapping[str, bytes]) -> None:
+    def save(self, step: store.Checkpoint, artifacts: Mapping[str, bytes]) -> None:
         verdict = Verdict.model_validate_json(artifacts["verdict.json"]) if "verdict.json" in artifacts else None
         row = Step(
             number=step.number,

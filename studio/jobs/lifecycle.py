@@ -14,12 +14,12 @@ from django.utils import timezone
 from generation.runner.outcome import Outcome, Reason
 from harness.messages import say
 from modify.reported import NOTHING_TO_MEND
-from studio.games.services import Draft, add_version
+from studio.database.storable import storable
+from studio.games.services import NewVersion, add_version
 from studio.jobs.events import announce, status_event
 from studio.jobs.models import Job, JobQuerySet
 from studio.jobs.table import table
 from studio.server.logs import tracing
-from studio.storable import storable
 
 logger = logging.getLogger(__name__)
 LEASE_SECONDS = 15
@@ -82,14 +82,14 @@ def is_refunded(job: Job) -> bool:
     return gave_up and not job.steps.filter(verdict_json__isnull=False).exists()
 
 
-def give_version(job: Job, draft: Draft) -> None:
+def give_version(job: Job, new: NewVersion) -> None:
     """Add the job's version to its game, or to a new one. The job is left to be saved."""
     job.version = add_version(
         owner=job.owner,
         game=job.game,
         base=job.base_version,
         words=job.words,
-        draft=draft,
+        new=new,
         # The creator may have gone back to another version while the job ran.
         make_head=lambda: job.placement != Job.Placement.ASIDE and not job.base_moved,
     )
@@ -97,14 +97,14 @@ def give_version(job: Job, draft: Draft) -> None:
 
 
 def end(
-    match: JobQuerySet, outcome: Outcome, *, result: dict[str, Any] | None = None, draft: Draft | None = None
+    match: JobQuerySet, outcome: Outcome, *, result: dict[str, Any] | None = None, new: NewVersion | None = None
 ) -> bool:
     """End the one job that `match` selects, if it is still active: status, version, refund and hooks together.
 
     If our own code raises, all that is undone. The job then ends with no version and with the hooks that do work.
     """
     try:
-        return store_end(match, outcome, result or {}, draft, hooks_may_fail=False)
+        return store_end(match, outcome, result or {}, new, hooks_may_fail=False)
     except (OperationalError, InterfaceError):
         raise
     except Exception:
@@ -114,16 +114,16 @@ def end(
 
 @transaction.atomic
 def store_end(
-    match: JobQuerySet, outcome: Outcome, result: dict[str, Any], draft: Draft | None, *, hooks_may_fail: bool
+    match: JobQuerySet, outcome: Outcome, result: dict[str, Any], new: NewVersion | None, *, hooks_may_fail: bool
 ) -> bool:
     job = match.active().select_for_update().first()
     if job is None:
         return False
-    if outcome.succeeded and draft:
+    if outcome.succeeded and new:
         if job.game and job.game.deleted_at:
             outcome = GAME_DELETED
         else:
-            give_version(job, draft)
+            give_version(job, new)
     failed = Job.Status.CANCELLED if outcome.reason == CANCELLED.reason else Job.Status.FAILED
     job.status = Job.Status.SUCCEEDED if outcome.succeeded else failed
     job.reason, job.infra = outcome.reason or "", outcome.infra

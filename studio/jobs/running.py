@@ -89,7 +89,7 @@ def run_job(job_id: int, *, watch: Progress = lambda event: None) -> bool:
     with tracing(job.trace_id), leases.hold(lease):
         logger.info("%s began, under lease %s", job, job.lease_number)
         if outcome := work(lease):
-            lifecycle.end(lifecycle.held_by(job), outcome, result=lease.result, draft=lease.draft)
+            lifecycle.end(lifecycle.held_by(job), outcome, result=lease.result, new=lease.new_version)
     return True
 
 

@@ -15,6 +15,7 @@ from generation.state import Request
 from harness.messages import ExplainedError, say
 from harness.project.files import Files, check_project
 from studio.accounts.models import User
+from studio.database.storable import storable
 from studio.games.models import Version
 from studio.games.storage_probe import storage_fault
 from studio.jobs import lifecycle, limits
@@ -22,7 +23,6 @@ from studio.jobs.calls import check_model, has_model
 from studio.jobs.models import Job, Step, new_trace_id
 from studio.jobs.queues import enqueue
 from studio.refusals import Refused
-from studio.storable import storable
 
 logger = logging.getLogger(__name__)
 

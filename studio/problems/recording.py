@@ -13,10 +13,10 @@ from harness.messages import say
 from harness.play.person import Play
 from harness.project.build import project_code
 from modify.plans.checks import check_words
+from studio.database.storable import storable
 from studio.games.models import Game, Version
 from studio.problems.models import MAX_ERROR_CHARS, Problem, Sending
 from studio.refusals import Refused
-from studio.storable import storable
 
 MAX_PLAY_BYTES = 3_000_000
 MAX_VISITORS_PLAY_BYTES = 500_000

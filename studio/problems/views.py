@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_GET, require_POST
 
 from harness.messages import ExplainedError, say
-from studio.changes.views import action, branches, explaining
+from studio.changes.views.plans import action, branches, explaining
 from studio.gallery.completion import visitor_of
 from studio.gallery.public import page_at
 from studio.problems.fixing import start_fix

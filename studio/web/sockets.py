@@ -18,8 +18,8 @@ from django.utils import translation
 from studio.accounts.models import User
 from studio.jobs.events import Event, follow
 from studio.jobs.models import Job
+from studio.web.display.live import Illustrator
 from studio.web.finding import number_in
-from studio.web.live import Illustrator
 
 RECHECK_SECONDS = 0.5
 IDLE_RECHECK_SECONDS = 2

@@ -6,7 +6,7 @@ import pytest
 
 from generation.asks import label_of
 from generation.steps.runnable import why_not_runnable
-from studio.web.failures import plain_failure
+from studio.web.display.failures import plain_failure
 from tests.support.forms_of_play import endless, levels, open_toy, rounds_of_levels
 
 A_RULE = "export default { 'Coins score'(game) { game.expect(game.bot((view) => view.score > 0)); } };"

@@ -12,7 +12,7 @@ from werkzeug.serving import make_server
 from werkzeug.test import Client
 from werkzeug.wrappers import Request, Response
 
-from studio.s3 import BucketStorage
+from studio.games.s3 import BucketStorage
 
 
 @pytest.fixture

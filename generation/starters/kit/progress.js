@@ -1,6 +1,6 @@
 // What is remembered between visits: the best score, and the stars of each level that has been won.
 import { COLORS } from "./look.js";
-import { showMenu } from "./menus.js";
+import { showMenu } from "./screens/menus.js";
 import { WORDS } from "./settings.js";
 
 export function createProgress(ctx, levels, save) {

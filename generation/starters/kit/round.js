@@ -1,16 +1,16 @@
 // A game's phases, and whichever of a clock, a score, lives and levels it asks for.
-import { drawBar } from "./bar.js";
-import { holds, placed } from "./buttons.js";
-import { endCard, startCard } from "./cards.js";
+import { drawBar } from "./screens/bar.js";
+import { holds, placed } from "./screens/buttons.js";
+import { endCard, startCard } from "./screens/cards.js";
 import { tapped } from "./controls.js";
 import { COLORS } from "./look.js";
 import { clamp } from "./maths.js";
-import { closeMenu } from "./menus.js";
+import { closeMenu } from "./screens/menus.js";
 import { clearMotion, flash, popup, wipe } from "./motion.js";
 import { createProgress } from "./progress.js";
 import { ACCENT_COLOR, DANGER_COLOR, LEVEL_STEP, LIVES, PACE, RAMP, SCORE_LABEL, WORDS } from "./settings.js";
 import { inUnits } from "./shapes.js";
-import { createUI } from "./ui.js";
+import { createUI } from "./screens/ui.js";
 
 const RESTART_GUARD_MS = 700; // A last frantic tap must not skip the end screen.
 const COMBO_STEP = 5;

@@ -7,11 +7,11 @@ from ninja.pagination import paginate
 from harness.verdict import Verdict
 from studio.api.routes.common import EVIDENCE_ROUTE, file_response, file_route, reads, writes
 from studio.api.schemas import Ancestor, GameOut, Id, Paging, PublicationOut, SourceOut, VersionDetail, VersionOut
+from studio.database.storable import storable
 from studio.gallery.models import Listing, Submission
 from studio.gallery.publishing import request_publishing, withdraw
 from studio.games.models import Game, Version
 from studio.games.services import lineage
-from studio.storable import storable
 from studio.web.evidence import evidence_or_404
 from studio.web.finding import CreatorRequest, own_game, own_version
 

@@ -8,7 +8,7 @@ from modify.change import ChangeError
 from modify.values.constants import find_constant
 from studio.changes.controls import control_of
 from studio.changes.editors.pasting import read_paste
-from studio.changes.views import explaining
+from studio.changes.views.plans import explaining
 from studio.web.finding import CreatorRequest, number_in, own_version
 from studio.web.wording import translate
 

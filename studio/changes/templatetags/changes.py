@@ -16,7 +16,7 @@ from studio.changes.controls import control_of, tunable_constants
 from studio.changes.conversation import chat_cards, matching_controls
 from studio.changes.tree import version_tree
 from studio.games.models import Game, Version
-from studio.web.gates import LOOKS
+from studio.web.display.gates import LOOKS
 
 register = template.Library()
 register.simple_tag(chat_cards)

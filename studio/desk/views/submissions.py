@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from harness.messages import Message, say
 from studio.audit.models import AuditEntry
+from studio.database.storable import storable
 from studio.desk.filters import QueueFilter
 from studio.desk.trail import trail_of
 from studio.gallery import links, publishing
@@ -20,7 +21,6 @@ from studio.jobs.calls import has_model
 from studio.jobs.models import Job, ModelCall
 from studio.jobs.spending import total
 from studio.refusals import Refused
-from studio.storable import storable
 from studio.web.drafts import taken
 from studio.web.finding import CreatorRequest, page_of
 from studio.web.stale import check_seen, deciding

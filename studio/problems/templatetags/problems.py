@@ -20,7 +20,7 @@ register = template.Library()
 
 
 @dataclass(frozen=True)
-class Row:
+class ProblemRow:
     """`is_changed` says that its fix made a version, from which the current one descends."""
 
     problem: Problem
@@ -39,7 +39,7 @@ def problem_list(game: Game) -> dict[str, Any]:
     found = Problem.objects.filter(version__game=game).select_related("version", "turn__job").order_by("-met_at")
     problems = list(found.defer("version__design", "version__details", "turn__job__input"))
     kept = ancestors_of_head(game) if problems else set()
-    rows = [Row(each, each.job, is_made(each.job, kept)) for each in problems]
+    rows = [ProblemRow(each, each.job, is_made(each.job, kept)) for each in problems]
     return {
         "rows": sorted(rows, key=lambda row: row.is_changed),
         "open": sum(not row.is_changed for row in rows),

@@ -18,11 +18,11 @@ from harness.messages import Message
 from harness.verdict import SHOTS, Verdict
 from studio.games.models import Version
 from studio.jobs.models import Job, Step
-from studio.web.designs import starter_design
+from studio.web.display.designs import starter_design
+from studio.web.display.failures import in_plain_words
+from studio.web.display.gates import checks
+from studio.web.display.live import progress_so_far
 from studio.web.drafts import draft_owner
-from studio.web.failures import in_plain_words
-from studio.web.gates import checks
-from studio.web.live import progress_so_far
 from studio.web.stale import digest
 from studio.web.wording import translate
 

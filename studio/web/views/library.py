@@ -12,11 +12,11 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from studio.accounts.models import User
+from studio.database.storable import storable
 from studio.games.models import Game
 from studio.games.services import delete_game, remix_facts, remix_game, rename_game
 from studio.jobs.limits import allowance, spending, start_of_today
 from studio.jobs.models import Job
-from studio.storable import storable
 from studio.web.drafts import taken
 from studio.web.finding import CreatorRequest, our_path, own_game, page_of, unsaved_edits
 from studio.web.stale import check_seen, deciding

@@ -13,8 +13,8 @@ from studio.jobs.models import Job
 from studio.jobs.services import Terms, placement_for, start_check
 from studio.refusals import Refused
 from studio.web.archive import read_zip
+from studio.web.display.failures import fault_of
 from studio.web.drafts import taken
-from studio.web.failures import fault_of
 from studio.web.finding import CreatorRequest, own_job, own_version
 from studio.web.forms import FilesForm, ImportForm, refuse
 

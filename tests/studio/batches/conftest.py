@@ -3,8 +3,8 @@ import time
 
 import pytest
 
+from studio.batches.figures.report import BatchReport
 from studio.batches.ideas import Idea
-from studio.batches.report import BatchReport
 from studio.batches.schedule import advance
 from studio.batches.services import Source, start_batch
 from studio.jobs.worker import redeem

@@ -5,9 +5,9 @@ import json
 import pytest
 from django.urls import reverse
 
-from studio.batches.ledger import ledger_text
+from studio.batches.figures.ledger import ledger_text
+from studio.batches.figures.report import BatchReport, report_file
 from studio.batches.models import Batch
-from studio.batches.report import BatchReport, report_file
 from studio.batches.services import resume_batch, stop_batch
 from studio.desk.tallies import Subject, totals
 from studio.gallery.models import Submission

@@ -4,7 +4,7 @@ import pytest
 
 from studio.audit.models import Alert
 from studio.batches.evaluation import evaluation_sets, evaluation_source
-from studio.batches.report import compare, report_file
+from studio.batches.figures.report import compare, report_file
 from studio.endpoints.current import environment_gateway
 from studio.gallery.models import Submission
 from studio.gallery.publishing import approve, unfreeze_batch

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from studio.gallery.models import Listing, Round, Submission
+from studio.gallery.models import CountedRound, Listing, Submission
 from tests.support.batches import batch_script, fill, idea_in
 from tests.support.browser import PHONE, assert_accessible, play, sign_in
 
@@ -92,7 +92,7 @@ def decide_by_keyboard(page):
     page.goto(Submission.objects.get(title=PLAYED).get_absolute_url())
     assert_accessible(page)
     play(page)
-    assert not Round.objects.exists(), "a preview was counted"
+    assert not CountedRound.objects.exists(), "a preview was counted"
 
 
 def play_from_the_gallery(page):

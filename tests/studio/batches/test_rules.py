@@ -3,10 +3,10 @@ import pytest
 from generation.review.findings import Finding
 from generation.runner.outcome import Outcome
 from harness.messages import say
-from studio.batches.checks import SecondReview, drift, still_to_check
-from studio.batches.ledger import LedgerLine
+from studio.batches.figures.checks import SecondReview, drift, still_to_check
+from studio.batches.figures.ledger import LedgerLine
+from studio.batches.figures.summary import summarise
 from studio.batches.stops import waste
-from studio.batches.summary import summarise
 from studio.jobs.spending import Spending
 
 LETTERS = {"a": "accept", "i": "infra", "p": "pending"}

@@ -4,10 +4,10 @@ from django.utils import timezone
 
 from harness.judge.pipeline import Judge
 from studio.batches import jobs
+from studio.batches.figures.report import BatchReport
 from studio.batches.ideas import Idea
 from studio.batches.models import Batch
 from studio.batches.pace import take_slot
-from studio.batches.report import BatchReport
 from studio.batches.services import Source, start_batch, stop_batch
 from studio.endpoints.current import environment_gateway
 from studio.jobs.lifecycle import claim

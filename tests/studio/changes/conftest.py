@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from studio.changes import planning, services
-from studio.games.services import Draft, add_version, upload_build
+from studio.games.services import NewVersion, add_version, upload_build
 from tests.support.changes import GEMS
 
 
@@ -15,8 +15,8 @@ def gems_judgement(judge):
 def base(creator, gems_judgement):
     """The creator's first version of the gem game."""
     build = upload_build(files=GEMS, judgement=gems_judgement)
-    draft = Draft(build=build, origin="create", title="Gem Cave", design="Tap gems in a cave.")
-    return add_version(owner=creator, game=None, base=None, words="collect gems in a cave", draft=draft)
+    new = NewVersion(build=build, origin="create", title="Gem Cave", design="Tap gems in a cave.")
+    return add_version(owner=creator, game=None, base=None, words="collect gems in a cave", new=new)
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def grow(creator):
     """`grow(version)` adds a child with the same build, with no job."""
 
     def add(parent, words="again"):
-        draft = Draft(build=parent.build, origin="edit")
-        return add_version(owner=creator, game=parent.game, base=parent, words=words, draft=draft)
+        new = NewVersion(build=parent.build, origin="edit")
+        return add_version(owner=creator, game=parent.game, base=parent, words=words, new=new)
 
     return add

@@ -12,7 +12,7 @@ from generation.state import Request
 from modify.pictures import attachments
 from studio.changes.models import Turn
 from studio.changes.planning import propose
-from studio.games.services import Draft, add_version, upload_build
+from studio.games.services import NewVersion, add_version, upload_build
 from studio.jobs.models import Job, ModelCall
 from studio.jobs.running import run_job
 from studio.jobs.services import retry_job, start_create
@@ -114,7 +114,7 @@ def test_photos_are_masked_and_replace_several_pictures_or_go_with_words(studio_
     files = GEMS | {"assets.js": GAME["assets.js"], "extra.js": "export const any = (ctx, key) => ctx.getImage(key);"}
     build = upload_build(files=files, judgement=judge.judge(GEMS))
     base = add_version(
-        owner=creator, game=None, base=None, words="gems", draft=Draft(build=build, origin="create", title="Gems")
+        owner=creator, game=None, base=None, words="gems", new=NewVersion(build=build, origin="create", title="Gems")
     )
     first, second, third, *_ = literal_addresses(files)
     sign_in(page, creator)

@@ -7,7 +7,7 @@ from modify.change import Edit
 from modify.values.edits import apply_edits
 from studio.changes import planning, services
 from studio.games.models import Version
-from studio.games.services import Draft, add_version, move_head, rename_game, upload_build
+from studio.games.services import NewVersion, add_version, move_head, rename_game, upload_build
 from studio.jobs import lifecycle
 from studio.jobs.limits import allowance
 from studio.jobs.models import Job
@@ -40,7 +40,7 @@ def save(creator, base):
 def second(creator, base, gems_judgement):
     """The current version, whose gems are 60 wide."""
     build = upload_build(files=apply_edits(GEMS, edits(GEM_SIZE=60)), judgement=gems_judgement)
-    return add_version(owner=creator, game=base.game, base=base, words="", draft=Draft(build=build, origin="edit"))
+    return add_version(owner=creator, game=base.game, base=base, words="", new=NewVersion(build=build, origin="edit"))
 
 
 def test_a_value_a_rewrite_and_a_hand_edit_wait_their_turn_and_all_arrive(creator, base, save, use_model):
@@ -154,8 +154,8 @@ def test_a_version_is_named_by_its_words_only_while_they_say_what_was_done(creat
 
 
 def test_the_title_follows_a_remake_and_going_back_unless_the_creator_chose_it(creator, base):
-    draft = Draft(build=base.build, origin="remake", title="Balloons")
-    remake = add_version(owner=creator, game=base.game, base=base, words="balloons", draft=draft)
+    new = NewVersion(build=base.build, origin="remake", title="Balloons")
+    remake = add_version(owner=creator, game=base.game, base=base, words="balloons", new=new)
     assert head_of(base).game.title == "Balloons"
 
     move_head(version=base)

@@ -8,7 +8,7 @@ from harness.project.files import RULES_FILE
 from modify.change import Edit
 from studio.changes import services
 from studio.changes.models import Turn
-from studio.games.services import Draft, add_version, upload_build
+from studio.games.services import NewVersion, add_version, upload_build
 from studio.jobs.services import start_check
 from tests.support.callers import error_of
 from tests.support.changes import COMBO_RULE, FIRST_GEM_RULE, GEMS, intent_plan, new_rules, rules_file
@@ -27,8 +27,8 @@ def ruled_judgement(judge):
 @pytest.fixture
 def ruled(transactional_db, creator, ruled_judgement):
     asks = [Ask(says="10 points a gem", status="proved", rules=[FIRST_GEM], proved_by=[FIRST_GEM])]
-    draft = Draft(build=upload_build(files=RULED, judgement=ruled_judgement), origin="create", asks=asks)
-    return add_version(owner=creator, game=None, base=None, words="gems", draft=draft)
+    new = NewVersion(build=upload_build(files=RULED, judgement=ruled_judgement), origin="create", asks=asks)
+    return add_version(owner=creator, game=None, base=None, words="gems", new=new)
 
 
 def head_of(version):
@@ -111,8 +111,8 @@ def test_a_gate_that_a_stored_game_fails_today_is_shown_and_blocks_no_change(cre
     third_round = "function newRound(phase) {\n    if (++rounds > 3) throw new Error('worn out');"
     logic = GEMS["game-logic.js"].replace("let state;", "let state, rounds = 0;")
     files = GEMS | {"game-logic.js": logic.replace("function newRound(phase) {", third_round)}
-    draft = Draft(build=upload_build(files=files, judgement=gems_judgement), origin="create")
-    stored = add_version(owner=creator, game=None, base=None, words="gems", draft=draft)
+    new = NewVersion(build=upload_build(files=files, judgement=gems_judgement), origin="create")
+    stored = add_version(owner=creator, game=None, base=None, words="gems", new=new)
 
     services.apply_edits_now(creator=creator, base=stored, edits=[Edit(id="GEM_SIZE", value=90)])
     run_jobs()

@@ -12,7 +12,7 @@ from modify.values.constants import read_constants
 from modify.values.edits import apply_edits
 from studio.changes import planning
 from studio.changes.jobs import proof_of
-from studio.games.services import Draft, add_version, upload_build
+from studio.games.services import NewVersion, add_version, upload_build
 from tests.support.changes import edits_reply, intent_plan, new_rules, rules_file, value_plan
 from tests.support.exchanges import EXCHANGES, load
 from tests.support.replies import files_reply
@@ -56,8 +56,8 @@ def store(transactional_db, creator):
     def store(files, judgement):
         assert judgement.verdict.passed, judgement.verdict.feedback
         asks = [Ask(says="add music", status="proved", rules=[MUSIC], proved_by=[MUSIC])]
-        draft = Draft(build=upload_build(files=files, judgement=judgement), origin="create", asks=asks)
-        return add_version(owner=creator, game=None, base=None, words="推箱子, with music", draft=draft)
+        new = NewVersion(build=upload_build(files=files, judgement=judgement), origin="create", asks=asks)
+        return add_version(owner=creator, game=None, base=None, words="推箱子, with music", new=new)
 
     return store
 

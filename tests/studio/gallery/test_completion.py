@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from studio.audit.models import Alert
 from studio.gallery import publishing
-from studio.gallery.models import Listing, Round
+from studio.gallery.models import CountedRound, Listing
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def start(listing, client):
 
 
 def finish(listing, client, token, seconds_later=20):
-    Round.objects.update(started_at=F("started_at") - timedelta(seconds=seconds_later))
+    CountedRound.objects.update(started_at=F("started_at") - timedelta(seconds=seconds_later))
     client.post(reverse("gallery:finish_round", args=[listing.slug]), {"token": token or ""})
 
 

@@ -35,7 +35,7 @@ def begin(lease, number, *texts):
 
 def finish(lease, number):
     fields = {"node": "design", "title": say("Designing"), "edge": "on", "next_node": "code", "duration_ms": 1}
-    lease.save(store.Step(number=number, state={}, **fields), {})
+    lease.save(store.Checkpoint(number=number, state={}, **fields), {})
 
 
 def watch(job, reactions, after=0):

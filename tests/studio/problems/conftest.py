@@ -1,6 +1,6 @@
 import pytest
 
-from studio.games.services import Draft, add_version, upload_build
+from studio.games.services import NewVersion, add_version, upload_build
 from tests.support.problems import BUGGY
 
 
@@ -18,8 +18,8 @@ def add_buggy(creator, judge, buggy_judgement):
     def add(files=BUGGY, base=None):
         judgement = buggy_judgement if files == BUGGY else judge.judge(files)
         build = upload_build(files=files, judgement=judgement)
-        draft = Draft(build=build, origin="edit" if base else "create", title="Coins", design="Collect coins.")
-        return add_version(owner=creator, game=base and base.game, base=base, words="collect coins", draft=draft)
+        new = NewVersion(build=build, origin="edit" if base else "create", title="Coins", design="Collect coins.")
+        return add_version(owner=creator, game=base and base.game, base=base, words="collect coins", new=new)
 
     return add
 

@@ -11,7 +11,7 @@ from studio import erasure
 from studio.games.models import Game
 from studio.games.services import delete_game
 from studio.jobs.services import start_check
-from studio.web import designs
+from studio.web.display import designs
 from studio.web.wording import translate
 
 SPEC = "play-spec.json"

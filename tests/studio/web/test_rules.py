@@ -6,7 +6,7 @@ from django.utils import translation
 from harness.messages import say
 from harness.verdict import Rule
 from studio.jobs.services import start_check
-from studio.web.live import Illustrator
+from studio.web.display.live import Illustrator
 
 RULES = """export default {
   "<b>Time</b> runs"(game) {

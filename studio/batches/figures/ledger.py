@@ -9,14 +9,14 @@ from pydantic import Field
 from generation.review.findings import Finding
 from harness.messages import Message
 from studio.batches.ideas import Expected
-from studio.batches.models import CHECKS, Batch, Check, Details
+from studio.batches.models import CHECKS, Batch, Details, Recheck
 from studio.jobs.models import ModelCall
 from studio.jobs.spending import Spending, spending_by, total
 
 Decision = Literal["accept", "kill", "infra", "pending"]
-Part = Literal["making", "checks", "publishing"]
+SpentOn = Literal["making", "checks", "publishing"]
 # By kind of job. Any other kind is the idea's own.
-PARTS: dict[str, Part] = {"second_review": "checks", "drift": "checks", "review": "publishing"}
+PARTS: dict[str, SpentOn] = {"second_review": "checks", "drift": "checks", "review": "publishing"}
 
 
 class LedgerLine(Details):
@@ -29,14 +29,14 @@ class LedgerLine(Details):
     decision: Decision = "pending"
     reason: str = ""
     message: Message | None = None
-    rechecks: dict[Check, list[Finding]] = {}
+    rechecks: dict[Recheck, list[Finding]] = {}
     publishing_review: str | None = Field(None, description="Of an accept: clean, findings, unsafe, failed…")
     models: list[str] = Field([], description="Those that answered in its making.")
     prompt_versions: dict[str, int] = {}
     calls: int = 0
     tokens: int = 0
     cost_dollars: float | None = Field(0, description="Null if unknown.")
-    spent_on: dict[Part, Spending] = {}
+    spent_on: dict[SpentOn, Spending] = {}
     duration_ms: int = Field(0, description="Of its making.")
     trace_id: str = ""
     job_id: int | None = None
@@ -76,7 +76,7 @@ def read_ledger(batch: Batch) -> list[LedgerLine]:
 def add_calls(batch: Batch, lines: dict[int | None, LedgerLine]) -> None:
     calls = ModelCall.objects.filter(job__batch=batch)
     groups = spending_by(calls, "job__idea_number", "job__kind", "model", "prompt_id", "prompt_version")
-    parts: defaultdict[int, dict[Part, Spending]] = defaultdict(dict)
+    parts: defaultdict[int, dict[SpentOn, Spending]] = defaultdict(dict)
     for (number, kind, model, prompt_id, prompt_version), spent in sorted(groups.items()):
         line, part = lines[number], PARTS.get(kind, "making")
         parts[number][part] = total([parts[number].get(part, Spending()), spent])

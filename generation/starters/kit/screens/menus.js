@@ -1,10 +1,10 @@
 // Menus, which fill the stage and turn pages when they must, and dialogue.
 import { placed } from "./buttons.js";
-import { COLORS, heading, panel, paragraph, text } from "./look.js";
-import { clamp } from "./maths.js";
-import { wipe } from "./motion.js";
-import { ACROSS, DOWN, WORDS } from "./settings.js";
-import { inUnits, sprite } from "./shapes.js";
+import { COLORS, heading, panel, paragraph, text } from "../look.js";
+import { clamp } from "../maths.js";
+import { wipe } from "../motion.js";
+import { ACROSS, DOWN, WORDS } from "../settings.js";
+import { inUnits, sprite } from "../shapes.js";
 import { isOverlay, setOverlay } from "./ui.js";
 
 const GAP = 20;

@@ -1,10 +1,10 @@
 // The start screen, which shows nothing of the game, and the end screen, which shows all of it beside the result.
-import { drawBackdrop, drawPattern } from "./backdrop.js";
+import { drawBackdrop, drawPattern } from "../backdrop.js";
 import { drawButton, drawStars, placed } from "./buttons.js";
-import { COLORS, heading, panel, paragraph, text } from "./look.js";
-import { pulse } from "./motion.js";
-import { ACROSS, DOWN, HELP, IMAGE_FILES, SCORE_LABEL, STAGE_HEIGHT, STAGE_WIDTH, TAGLINE, TITLE, UNIT, WORDS } from "./settings.js";
-import { circle, inUnits, sprite } from "./shapes.js";
+import { COLORS, heading, panel, paragraph, text } from "../look.js";
+import { pulse } from "../motion.js";
+import { ACROSS, DOWN, HELP, IMAGE_FILES, SCORE_LABEL, STAGE_HEIGHT, STAGE_WIDTH, TAGLINE, TITLE, UNIT, WORDS } from "../settings.js";
+import { circle, inUnits, sprite } from "../shapes.js";
 
 const SHRINK_MS = 450;
 

@@ -5,7 +5,7 @@ from modify.change import ChangeError, Edit
 from modify.sounds import MAX_UPLOAD_BYTES, sound_url
 from modify.values.sounds import is_sound
 from studio.changes import planning
-from studio.changes.views import action, branches
+from studio.changes.views.plans import action, branches
 from studio.web.finding import CreatorRequest, own_version
 
 

@@ -7,8 +7,8 @@ from typing import get_args
 from pydantic import Field
 
 from harness.verdict import Record
-from studio.batches import checks
-from studio.batches.ledger import LedgerLine, Part
+from studio.batches.figures import checks
+from studio.batches.figures.ledger import LedgerLine, SpentOn
 from studio.jobs.spending import Spending, total
 
 ACCEPT_LINE = 0.8
@@ -36,7 +36,7 @@ class Summary(Record):
     calls: int
     tokens: int
     cost_dollars: float | None = Field(description="Null if unknown.")
-    spent_on: dict[Part, Spending]
+    spent_on: dict[SpentOn, Spending]
     panel_scores: dict[str, float]
     prompt_versions: dict[str, list[int]]
     with_expectation: int
@@ -64,7 +64,7 @@ def summarise(lines: list[LedgerLine]) -> Summary:
             scores[persona].append(score)
         for prompt_id, version in line.prompt_versions.items():
             versions[prompt_id].add(version)
-    spent_on = {part: total(line.spent_on.get(part, Spending()) for line in lines) for part in get_args(Part)}
+    spent_on = {part: total(line.spent_on.get(part, Spending()) for line in lines) for part in get_args(SpentOn)}
     spent = total(spent_on.values())
     return Summary(
         ideas=len(lines),

@@ -5,8 +5,8 @@ import math
 
 from generation.review.findings import Finding, Severity, worst
 from harness.verdict import Record
-from studio.batches.ledger import LedgerLine
-from studio.batches.models import Check
+from studio.batches.figures.ledger import LedgerLine
+from studio.batches.models import Recheck
 
 FEWEST_FOR_DRIFT = 3
 DRIFT_PERCENT = 5
@@ -33,7 +33,7 @@ class SecondReview(Record):
         return self.disagreed * 100 > MOST_DISAGREEMENT_PERCENT * self.sampled
 
 
-def still_to_check(lines: list[LedgerLine], check: Check, *, seed: int) -> list[LedgerLine]:
+def still_to_check(lines: list[LedgerLine], check: Recheck, *, seed: int) -> list[LedgerLine]:
     """The rest of a check's sample. What was checked in an earlier run stays in it."""
     pool = [line for line in lines if line.judged and line.findings is not None]
     if check == "drift":

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from harness.verdict import GATE_NAMES, Gate, Rule
-from studio.web.failures import plain_failure
+from studio.web.display.failures import plain_failure
 from studio.web.wording import translate
 
 # Label, badge tone and icon by status. A gate is "open" until the judge has reached it.

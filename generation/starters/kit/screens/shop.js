@@ -1,6 +1,6 @@
 // Coins, and upgrades to buy with them.
 import { showMenu } from "./menus.js";
-import { WORDS } from "./settings.js";
+import { WORDS } from "../settings.js";
 
 /** An upgrade is { id, name, note, image, prices }, with a price for each of its levels. */
 export function createShop(ctx, upgrades, { coins = 0, save = false, onBuy } = {}) {

@@ -13,7 +13,7 @@ from generation.runner.graph import ERROR
 from harness.verdict import SHOTS, Gate, Rule
 from studio.jobs.events import Event, step_event, usage_of
 from studio.jobs.models import Job
-from studio.web.gates import checks
+from studio.web.display.gates import checks
 from studio.web.wording import translate
 
 WRITING_ROLES = ("design", "code", "fix")

@@ -9,9 +9,9 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext
 
 from harness.messages import say
-from studio.batches.ledger import LedgerLine, read_ledger
+from studio.batches.figures.ledger import LedgerLine, read_ledger
+from studio.batches.figures.summary import ACCEPT_LINE, Summary, differences, summarise
 from studio.batches.models import Batch
-from studio.batches.summary import ACCEPT_LINE, Summary, differences, summarise
 from studio.gallery.models import Freeze, Submission
 from studio.jobs.spending import Spending
 from studio.paths import STATIC

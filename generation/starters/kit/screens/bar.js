@@ -1,8 +1,8 @@
 // The score bar. It has a place for each thing that the game has, and is not drawn if there is none.
-import { COLORS, panel, text } from "./look.js";
-import { pulse } from "./motion.js";
-import { ACROSS, DANGER_COLOR, LEVEL_STEP, LIVES, SCORE_LABEL, WORDS } from "./settings.js";
-import { box } from "./shapes.js";
+import { COLORS, panel, text } from "../look.js";
+import { pulse } from "../motion.js";
+import { ACROSS, DANGER_COLOR, LEVEL_STEP, LIVES, SCORE_LABEL, WORDS } from "../settings.js";
+import { box } from "../shapes.js";
 
 const HEART_ROOM = 26;
 let heartPath;

@@ -1,9 +1,9 @@
 // Runs what lies over a game: its buttons, the open menu or dialogue, tweens and effects.
-import { drawPattern } from "./backdrop.js";
+import { drawPattern } from "../backdrop.js";
 import { drawButton, press, pressButtons } from "./buttons.js";
-import { arrow, tapped } from "./controls.js";
-import { distance } from "./maths.js";
-import { drawPopups, drawWashes, stepEffects, stepTweens } from "./motion.js";
+import { arrow, tapped } from "../controls.js";
+import { distance } from "../maths.js";
+import { drawPopups, drawWashes, stepEffects, stepTweens } from "../motion.js";
 
 // A menu or a dialogue: { name, buttons(), draw(g, ctx), hidesGame, onTap, view }. The game stands still under it.
 let overlay = null;

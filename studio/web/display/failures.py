@@ -6,19 +6,22 @@ from dataclasses import dataclass
 
 from harness.messages import Message, say
 from harness.project.files import RULES_FILE, SPEC_FILE
+from harness.verdict import Letter
 from studio.jobs.models import Job
 
 # What each gate's failure means to somebody who plays the game. The judge's own words are for mending the code.
 PLAIN_FAILURES = {
-    "A": say("The game does not start."),
-    "B": say("The game runs into an error while it is played."),
-    "C": say("The game runs too slowly to be played."),
-    "D": say("The screen is blank, or something that the player has to see is missing from it."),
-    "E": say("The picture stands still during play."),
-    "F": say("The game lacks the sounds or effects that it should have."),
-    "G": say("What the player does makes no difference."),
-    "H": say("A round does not run its course: it should start on a tap, reward good play, end, and start afresh."),
-    "I": say("What the player steers does not follow the finger or the mouse."),
+    Letter.BOOT: say("The game does not start."),
+    Letter.NO_ERRORS: say("The game runs into an error while it is played."),
+    Letter.FRAME_RATE: say("The game runs too slowly to be played."),
+    Letter.DRAWS: say("The screen is blank, or something that the player has to see is missing from it."),
+    Letter.ALIVE: say("The picture stands still during play."),
+    Letter.ENGINE: say("The game lacks the sounds or effects that it should have."),
+    Letter.INPUT_MATTERS: say("What the player does makes no difference."),
+    Letter.PROGRESS: say(
+        "A round does not run its course: it should start on a tap, reward good play, end, and start afresh."
+    ),
+    Letter.CONTROL: say("What the player steers does not follow the finger or the mouse."),
 }
 
 

@@ -1,8 +1,8 @@
 // A button is plain data in stage pixels. This finds the one that is pressed, and draws it.
-import { COLORS, panel, paragraph, text } from "./look.js";
-import { pulse } from "./motion.js";
-import { UNIT } from "./settings.js";
-import { box, inUnits, sprite } from "./shapes.js";
+import { COLORS, panel, paragraph, text } from "../look.js";
+import { pulse } from "../motion.js";
+import { UNIT } from "../settings.js";
+import { box, inUnits, sprite } from "../shapes.js";
 
 const [BUTTON_WIDTH, BUTTON_HEIGHT] = [200 * UNIT, 72 * UNIT];
 let lastPress = { x: 0, y: 0, at: -Infinity };

@@ -11,7 +11,7 @@ from modify.plans.pictures import NO_IMAGE_MODEL
 from modify.values.constants import find_constant
 from studio.changes import planning
 from studio.changes.drawing import has_image_model
-from studio.changes.views import action, branches, explaining
+from studio.changes.views.plans import action, branches, explaining
 from studio.web.finding import CreatorRequest, own_version
 
 

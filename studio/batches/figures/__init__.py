@@ -1,0 +1,1 @@
+"""A batch's ledger, and all that is worked out from it."""

@@ -1,0 +1,1 @@
+"""The pages and requests that change a game."""

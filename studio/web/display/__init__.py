@@ -1,0 +1,1 @@
+"""Designs, verdicts, failures and progress, as pages show them."""
