@@ -1,4 +1,4 @@
-"""The design system's tags and filters, shared by every app's pages."""
+"""The design system's tags and filters, which every template has without loading them."""
 
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from django import template
+from django.forms.utils import flatatt
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -37,6 +38,7 @@ JOB_STATUSES = {
     "failed": (gettext_lazy("Failed"), "bad"),
     "cancelled": (gettext_lazy("Cancelled"), ""),
 }
+NOTICE_SYMBOLS = {"bad": "circle-alert", "warn": "triangle-alert", "ok": "circle-check"}
 SHOT_CAPTIONS = (gettext_lazy("First paint"), gettext_lazy("Mid-play"), gettext_lazy("After play"))
 SECTIONS = {
     "gallery": "gallery",
@@ -98,6 +100,29 @@ def ago(moment: datetime) -> str:
 @cache
 def icon(name: str) -> SafeString:
     return SafeString(lucide(name, size=18, **{"class": "icon", "aria-hidden": "true"}))
+
+
+@register.simple_block_tag
+def notice(content: SafeString, tone: str = "", *, symbol: str = "", role: str | None = None) -> SafeString:
+    attributes = flatatt({"class": f"notice {tone}".strip(), "role": role})
+    return format_html(
+        "<div{}>{}<div>{}</div></div>", attributes, icon(symbol or NOTICE_SYMBOLS.get(tone, "info")), content
+    )
+
+
+@register.simple_block_tag
+def table(
+    content: SafeString, label: str | None = None, *, kind: str | None = None, stacked: bool = True
+) -> SafeString:
+    """A table that the keyboard can scroll. On a phone, the rows of a `stacked` one become cards."""
+    frame = {
+        "class": "table-wrap stacked" if stacked else "table-wrap",
+        "role": label and "region",
+        "aria-label": label,
+    }
+    return format_html(
+        '<div{} tabindex="0"><table{}>{}</table></div>', flatatt(frame), flatatt({"class": kind}), content
+    )
 
 
 @register.simple_tag(takes_context=True)
