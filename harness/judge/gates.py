@@ -229,7 +229,7 @@ class GateTest(NamedTuple):
     needs: tuple[RunName, ...] | None
 
 
-GATES = {
+GATES: dict[str, GateTest] = {
     Letter.BOOT: GateTest(boot, ()),
     Letter.NO_ERRORS: GateTest(no_errors, None),
     Letter.FRAME_RATE: GateTest(frame_rate, ("bot", "idle", "clock")),

@@ -96,7 +96,8 @@ class Lease:
         record_call(call, owner=self.job.owner, job=self.job, step_number=step_number)
 
     def last_step(self) -> tuple[dict[str, Any], str] | None:
-        return self.job.steps.values_list("state", "next_node").last()
+        row = self.job.steps.last()
+        return (row.state, row.next_node) if row else None
 
     def save(self, step: store.Checkpoint, artifacts: Mapping[str, bytes]) -> None:
         verdict = Verdict.model_validate_json(artifacts["verdict.json"]) if "verdict.json" in artifacts else None

@@ -10,7 +10,7 @@ from harness.verdict import Letter
 from studio.jobs.models import Job
 
 # What each gate's failure means to somebody who plays the game. The judge's own words are for mending the code.
-PLAIN_FAILURES = {
+PLAIN_FAILURES: dict[str, Message] = {
     Letter.BOOT: say("The game does not start."),
     Letter.NO_ERRORS: say("The game runs into an error while it is played."),
     Letter.FRAME_RATE: say("The game runs too slowly to be played."),
