@@ -91,7 +91,7 @@ def test_a_limit_is_429_and_a_pause_503_both_with_retry_after(make_user):
     ("body", "field"),
     [
         ({}, "idea"),
-        ({"idea": "x" * 2001}, "idea"),
+        ({"idea": "x" * 20_001}, "idea"),
         (IDEA | {"maxDolars": 1}, "maxDolars"),
         (b"{", "body"),
         (b"", "body"),

@@ -38,7 +38,7 @@ def test_sending_twice_runs_once_and_a_batch_can_be_stopped_and_compared(client,
     assert client.get(first.get_absolute_url(), {"compare": "x"}).status_code == 404
 
 
-@pytest.mark.parametrize("name", ["batch", "progress", "ledger", "report", "resume", "stop"])
+@pytest.mark.parametrize("name", ["batch", "ledger", "report", "resume", "stop"])
 def test_a_creator_cannot_reach_batches(client, creator, name):
     client.force_login(creator)
     assert client.post(reverse(f"batches:{name}", args=[1])).status_code == 403

@@ -23,7 +23,7 @@ def start(owner, **terms):
 
 
 @pytest.fixture
-def attempt(creator):
+def lease(creator):
     return Lease(lifecycle.claim(start(creator, inline=True).pk), lambda event: None)
 
 
