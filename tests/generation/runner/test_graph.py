@@ -21,6 +21,7 @@ def asked(run):
 
 def test_a_job_can_be_rerun_from_every_step_and_asks_only_what_follows(create):
     whole = create(code_route(), panel=False)
+    prompts = {"design": ["design"], "review": ["review"], "code": ["code"], "panel": ["rules", "rules"]}
 
     for kept in range(len(whole.path) + 1):
         store = MemoryStore()
@@ -28,7 +29,7 @@ def test_a_job_can_be_rerun_from_every_step_and_asks_only_what_follows(create):
         again = create(code_route(), store=store, panel=False)
 
         assert again.path == whole.path
-        assert asked(again) == [node for node in whole.path[kept:] if node in ("design", "review", "code")]
+        assert asked(again) == [prompt for node in whole.path[kept:] for prompt in prompts.get(node, [])]
         assert again.creation.judgement.bundle == whole.creation.judgement.bundle
 
 
@@ -48,8 +49,8 @@ def test_a_call_that_ended_before_its_step_was_stored_is_not_paid_twice(create):
 
     resumed = create(code_route(), store=store, panel=False, models={"earlier": calls, "reusable": calls[-1:]})
 
-    assert resumed.outcome.succeeded and asked(resumed) == []
-    assert set(resumed.creation.report.prompt_versions) == {"design", "review", "code"}
+    assert resumed.outcome.succeeded and asked(resumed) == ["rules", "rules"]
+    assert set(resumed.creation.report.prompt_versions) == {"design", "review", "code", "rules"}
 
 
 def test_an_exception_from_the_progress_callback_stops_the_run(create):
