@@ -34,6 +34,17 @@ PROJECT_FLAGS = (
 PROJECT_START = '(function(){"use strict";\n'
 PROJECT_END = ";return project})"
 CREDIT = "/*! Includes LittleJS, ZzFX and ZzFXM, MIT License, Copyright (c) Frank Force, Keith Clark */"
+# That licence wants its terms in every copy. They stand once, for all the parts that name it.
+MIT_TERMS = """/*! The MIT License:
+Permission is hereby granted, free of charge, to any person obtaining a copy of this software and associated
+documentation files (the "Software"), to deal in the Software without restriction, including without limitation the
+rights to use, copy, modify, merge, publish, distribute, sublicense, and/or sell copies of the Software, and to permit
+persons to whom the Software is furnished to do so, subject to the following conditions: The above copyright notice and
+this permission notice shall be included in all copies or substantial portions of the Software.
+THE SOFTWARE IS PROVIDED "AS IS", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR IMPLIED, INCLUDING BUT NOT LIMITED TO THE
+WARRANTIES OF MERCHANTABILITY, FITNESS FOR A PARTICULAR PURPOSE AND NONINFRINGEMENT. IN NO EVENT SHALL THE AUTHORS OR
+COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM, DAMAGES OR OTHER LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR
+OTHERWISE, ARISING FROM, OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE SOFTWARE. */"""
 
 
 def compile_project(files: Files, entry: str, *flags: str) -> str:
@@ -70,7 +81,7 @@ def build_game(files: Files, images: Mapping[str, str]) -> str:
     code = compile_project(files, GAME_ENTRY)
     sprites = find_sprites(code, image_addresses(files).values())
     arguments = f'{_loader(code)},{inline_json(images)},{inline_json(sprites.svgs)},"{form}"'
-    return f"var __GameBundle={host}({arguments});{CREDIT}{sprites.notice}"
+    return f"var __GameBundle={host}({arguments});{CREDIT}{sprites.notice}{MIT_TERMS}"
 
 
 def guest_entry(name: str) -> str:

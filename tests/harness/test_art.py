@@ -89,6 +89,7 @@ def test_every_way_to_draw_an_emoji_takes_it_from_a_set_and_a_stored_picture_kee
 def test_a_bundle_holds_only_the_emoji_that_it_uses_with_their_notices(judge):
     plain = judge.build(toy(render="g.fillText('♥ ★ → 你好 50%', 9, 9); // 🍎"))
     assert "<svg xmlns" not in plain.replace("\\u003c", "<") and "Includes pictures" not in plain
+    assert "LittleJS" in plain and "Permission is hereby granted" in plain
     bundle = judge.build(toy(images="{ fox: '🦊', flag: '🇨🇳' }", render=r"g.fillText('\u{1F34E}', 9, 9);"))
     for notice in ("Microsoft Corporation", "Permission is hereby granted", "Apache License", "CC BY 4.0"):
         assert notice in bundle
