@@ -12,10 +12,9 @@ from generation.replies.fences import find_blocks
 from generation.replies.listing import show_files
 from generation.rules.file import RuleFile, UnusableRules, read_rules, rules_of, with_rules
 from generation.runner.context import Context
-from generation.starters.kit import KIT_FILE
 from generation.state import LoopState
 from harness.messages import say
-from harness.project.files import RULES_FILE
+from harness.project.files import KIT_FILE, RULES_FILE
 from harness.project.validate import InvalidGame
 
 ASK_NUMBERS = re.compile(r"\s*[\[【](?:asks?)?([\d,，、 ]{0,60})[\]】]\s*", re.IGNORECASE)

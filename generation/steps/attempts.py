@@ -7,11 +7,11 @@ from generation.replies.extract import extract_files
 from generation.replies.gatespec import read_gatespec
 from generation.replies.listing import PLACEHOLDER, restore_urls
 from generation.replies.scripts import imported_files, reachable
-from generation.starters.kit import KIT_FILE, kit, without_kit
+from generation.starters.kit import kit, without_kit
 from generation.state import Attempt, Failure, LoopState
 from generation.steps.required_checks import has_required_checks, in_form, weakenings, with_required_checks
 from harness.messages import Message, say
-from harness.project.files import BOT_FILE, REQUIRED_FILES, RULES_FILE, SPEC_FILE, Files, source_hash
+from harness.project.files import BOT_FILE, KIT_FILE, REQUIRED_FILES, RULES_FILE, SPEC_FILE, Files, source_hash
 from harness.project.spec import SpecError, parse_spec
 
 NO_FILES = say('The reply holds no file. Each file must be a line "### name.js" followed by one fenced block.')

@@ -13,7 +13,7 @@ from harness.play.observations import Run, to_ms
 from harness.play.schedule import Schedule
 from harness.play.trials import RULE_LIST
 from harness.project.build import project_code
-from harness.project.files import Files, checksum
+from harness.project.files import KIT_FILE, Files, checksum
 from harness.project.sourcemap import GAME_URL
 from harness.project.validate import source_line
 from harness.verdict import Gate, Replay, Rule, UnusedFunction, Verdict, Wins
@@ -117,7 +117,8 @@ class Ruling:
         starts = [start for start, end in spans if start >= first and not GETTER.fullmatch(bundle, start, end)]
         places = map(self.explainer.maps[GAME_URL].place_of, starts)
         for name, line in dict.fromkeys(filter(None, places)):
-            yield UnusedFunction(file=name, line=line, code=source_line(self.files, name, line))
+            if name != KIT_FILE:  # No game uses all of the library, whose rest would crowd out the game's own.
+                yield UnusedFunction(file=name, line=line, code=source_line(self.files, name, line))
 
     def replay(self, verdict: Verdict) -> Replay:
         """The further seeds are kept only where a gate or a rule points to them."""

@@ -12,6 +12,7 @@ Files = dict[str, str]
 SPEC_FILE = "play-spec.json"
 BOT_FILE = "bot.js"
 RULES_FILE = "rules.test.js"
+KIT_FILE = "kit.js"
 REQUIRED_FILES = ("core.js", "assets.js", "game-logic.js", "render.js", SPEC_FILE)
 MAX_FILES = 50
 MAX_BYTES = 4 * 1024 * 1024

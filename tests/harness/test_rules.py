@@ -92,7 +92,9 @@ def seeded(**parts):
 
 def test_a_rule_acts_and_sees_as_the_contract_says(judge):
     order = []
-    files = ruled(API, render=BUTTON, top="function unusedBoss() { return 1; }", update="if (s.boss) unusedBoss();")
+    top = "import { spare } from './kit.js'; function unusedBoss() { return spare(); }"
+    files = ruled(API, render=BUTTON, top=top, update="if (s.boss) unusedBoss();")
+    files["kit.js"] = "export function spare() { return 1; }"
     judged = judge.judge(files, on_gate=lambda letter, gate: order.append(letter), on_rule=order.append)
     verdict = judged.verdict
     assert verdict.passed, verdict.feedback

@@ -4,9 +4,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from harness.project.files import Files
+from harness.project.files import KIT_FILE, Files
 
-KIT_FILE = "kit.js"
 SOURCES = Path(__file__).parent.resolve()
 HEADER = """\
 // The kit: screens, menus, looks and drawing for this game. Only the names at the end of this file are for use.

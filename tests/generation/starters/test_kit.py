@@ -10,11 +10,11 @@ from generation.prompts import FOLDER
 from generation.replies.extract import extract_files
 from generation.replies.listing import show_files
 from generation.starters import STARTERS
-from generation.starters.kit import KIT_FILE, SOURCES, kit
+from generation.starters.kit import SOURCES, kit
 from generation.starters.themes import Look
 from generation.state import LoopState
 from generation.steps.attempts import take_reply
-from harness.project.files import read_project
+from harness.project.files import KIT_FILE, read_project
 from harness.project.scan import exported_names
 from harness.verdict import Recording, Replay
 from modify.change import Edit
