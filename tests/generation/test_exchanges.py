@@ -7,12 +7,10 @@ from studio.jobs.running import run_job
 from studio.jobs.services import Terms, start_create
 from tests.support.exchanges import EXCHANGES, keep, load
 from tests.support.replies import code_route
-from tests.support.starters import with_stored_kit
 
 
 def replay(create, folder):
     about, script = load(folder)
-    script["code"] = [with_stored_kit(reply) for reply in script["code"]]
 
     run = create(script, idea=about["idea"])
 
@@ -27,9 +25,8 @@ def test_a_kept_exchange_still_takes_the_same_path_to_a_verified_game(create, fo
 
 
 def test_a_small_arcade_idea_costs_under_32000_tokens(create):
-    """Its rules are asked for twice here, which stands in for their reply and their author's second look."""
-    run = replay(create, EXCHANGES / "mooncakes")
-    replies = [path.read_text("utf-8") for path in (EXCHANGES / "mooncakes").glob("*.md")]
+    run = replay(create, EXCHANGES / "frog")
+    replies = [path.read_text("utf-8") for path in (EXCHANGES / "frog").glob("*.md")]
 
     assert sum(map(len, [*replies, *(request.text for request in run.model.requests)])) / 4 < 32_000
 

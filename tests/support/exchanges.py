@@ -4,6 +4,7 @@ Run it with the NINEGATE_DATA_DIR that holds the job.
 """
 
 import json
+import os
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -36,6 +37,7 @@ def load(folder):
 if __name__ == "__main__":
     from studio.startup import set_up_django
 
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "studio.settings")
     set_up_django(quiet=True)
     from studio.jobs.models import Job
 

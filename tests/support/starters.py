@@ -1,19 +1,12 @@
 """Random valid settings for the starters, with texts chosen to hurt."""
 
 from functools import cache
-from pathlib import Path
 
 import emoji
 
-from generation.replies.listing import show_files
 from generation.starters.config import NEWEST_EMOJI_VERSION
 from harness.project.spec import parse_spec
 
-# The four files that stored projects hold in place of kit.js.
-STORED_KIT = {
-    path.name: path.read_text("utf-8")
-    for path in (Path(__file__).parent.parent / "generation" / "starters" / "stored_kit").glob("*.js")
-}
 TEXTS = [
     "undefined NaN [object Object]",
     "\"; throw 1; // `${x}` \\ '",
@@ -22,11 +15,6 @@ TEXTS = [
     "".join(f"WM{n}" for n in range(30)),
     "Math.random() window.fetch 🐈 لعبة",
 ]
-
-
-def with_stored_kit(reply):
-    """A kept reply that was written for those files brings them along."""
-    return f"{reply}\n\n{show_files(STORED_KIT)}" if "./round.js" in reply else reply
 
 
 def can_be_won(files):

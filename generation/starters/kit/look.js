@@ -43,6 +43,8 @@ export function heading(g, words, x, y, size, color = look.lettering.fill, maxWi
   g.miterLimit = 2;
   if (shadow) [g.shadowColor, g.shadowOffsetX, g.shadowOffsetY] = [shadow[0], shadow[1] * size, shadow[2] * size];
   for (const [style, share] of strokes) {
+    // An outline in the letters' own colour closes the gaps between a Chinese character's strokes.
+    if (IN_CHINESE && style === look.lettering.fill) continue;
     g.strokeStyle = style;
     g.lineWidth = size * share;
     g.strokeText(words, x, y, maxWidth);

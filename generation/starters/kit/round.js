@@ -130,7 +130,7 @@ export function createRound(ctx, options = {}) {
       if (round.phase !== "playing") return;
       const record = progress.best > 0 && round.score > progress.best;
       const goesOn = Boolean(won) && (levels ? round.level < levels : LEVEL_STEP > 0);
-      const earned = stars ?? (LIVES > 0 ? (won ? 1 + Math.floor((2 * round.lives) / LIVES) : 0) : won && hasLevels ? 3 : null);
+      const earned = stars ?? (won && LIVES > 0 ? 1 + Math.floor((2 * round.lives) / LIVES) : won && hasLevels ? 3 : null);
       const shown = earned === null ? null : clamp(Math.round(earned), 0, 3);
       Object.assign(round, { phase: "gameover", won: Boolean(won), endedAt: ctx.time() });
       if (won) levelDue = goesOn ? round.level + 1 : 1;

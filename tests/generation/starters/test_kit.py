@@ -7,7 +7,6 @@ from typing import get_args
 import pytest
 
 from generation.prompts import FOLDER
-from generation.replies.extract import extract_files
 from generation.replies.listing import show_files
 from generation.starters import STARTERS
 from generation.starters.kit import SOURCES, kit
@@ -20,15 +19,22 @@ from harness.verdict import Recording, Replay
 from modify.change import Edit
 from modify.values.constants import read_constants
 from modify.values.readers import is_read
-from tests.support.exchanges import EXCHANGES
+from tests.support.changes import GEMS
 from tests.support.replies import files_reply
 from tests.support.samples import samples_of
-from tests.support.starters import STORED_KIT
 
 REFERENCE = (FOLDER / "parts" / "kit.md").read_text(encoding="utf-8")
 SOURCE = kit()[KIT_FILE]
 FAIR = read_project(Path(__file__).parent / "fair") | kit()
 OPENING = Replay(seed=1, runs={"bot": Recording(frames=63, inputs=[[2, "press", 270, 480]])})
+SUDDEN_END = """import { createRound } from "./kit.js";
+export default function createGame(ctx) {
+  const round = createRound(ctx);
+  const nothing = () => {};
+  const update = (dt) => round.update(dt, nothing, () => round.finish(RESULT));
+  return { init() {}, update, render: (g) => round.draw(g, nothing), _forensicsView: () => round.view() };
+}
+"""
 
 
 def test_the_reference_names_every_export_and_nothing_that_the_kit_lacks():
@@ -80,6 +86,32 @@ def test_every_look_is_offered_and_paints_another_picture_of_the_same_play(judge
         assert all(sample.view == moment[0].view for sample in moment)
 
 
+def end_screen(judge, result, core, source=SOURCE):
+    files = GEMS | {"core.js": core, "game-logic.js": SUDDEN_END.replace("RESULT", result), KIT_FILE: source}
+    last = samples_of(judge, judge.build(files), OPENING)[-1]
+    assert last.view["phase"] == "gameover"
+    return last.picture
+
+
+def test_a_loss_shows_no_empty_stars_which_an_endless_game_could_never_fill(judge):
+    with_lives = "export const LIVES = 3;"
+
+    lost = end_screen(judge, "false", with_lives)
+
+    assert lost == end_screen(judge, "false", "export const LIVES = 0;")
+    assert lost != end_screen(judge, "false, { stars: 0 }", with_lives)
+
+
+@pytest.mark.parametrize(("title", "is_thickened"), [("Snow Fox", True), ("雪夜灯狐", False)])
+def test_chinese_headings_are_not_thickened_into_blots(judge, title, is_thickened):
+    core = f'export const LOOK = "ink";\nexport const TITLE = "{title}";'
+    thin = SOURCE.replace(', ["#1c1a18", 0.03]', "")
+
+    pictures = {end_screen(judge, "false", core, source) for source in (SOURCE, thin)}
+
+    assert len(pictures) == 1 + is_thickened
+
+
 def test_a_constant_is_read_only_if_the_kit_or_the_game_reads_it():
     files = FAIR | {"core.js": FAIR["core.js"] + "export const SPARE = 1;\n"}
 
@@ -87,19 +119,16 @@ def test_a_constant_is_read_only_if_the_kit_or_the_game_reads_it():
     assert not is_read(files, Edit(id="SPARE", value=2))
 
 
-def test_a_stored_project_can_import_the_kit_beside_its_own_library(judge):
-    written = extract_files((EXCHANGES / "pizza" / "03.code.md").read_text("utf-8"), {}).files
-    stored = written | STORED_KIT | {"play-spec.json": '{"driver": {"type": "policy"}}'}
-    del stored["scenery.js"]
-    state = LoopState(files=stored)
-    render = 'import { heading as big } from "./kit.js";\n' + re.sub(
-        r"  drawScreens\(", '  big(g, "Fresh", 270, 900, 40);\n  drawScreens(', stored["render.js"]
+def test_a_project_without_the_kit_gets_it_by_importing_it(judge):
+    state = LoopState(files=dict(GEMS))
+    render = 'import { heading } from "./kit.js";\n' + GEMS["render.js"].replace(
+        "  if (state.phase", '  heading(g, "Fresh", 270, 900, 40);\n  if (state.phase'
     )
 
     take_reply(state, files_reply({"render.js": render}))
     verdict = judge.judge(state.files).verdict
 
-    assert state.files == stored | {"render.js": render} | kit()
+    assert state.files == GEMS | {"render.js": render} | kit()
     assert verdict.passed, verdict.feedback
     assert "Fresh" in verdict.texts
-    assert "### round.js" in show_files(state.files) and "### kit.js" not in show_files(state.files)
+    assert "### render.js" in show_files(state.files) and "### kit.js" not in show_files(state.files)

@@ -1,12 +1,13 @@
-"""Five changes to a model-written sokoban that pass every gate, and are not what was asked for."""
+"""Five changes to a sokoban that pass every gate, and are not what was asked for."""
+
+from pathlib import Path
 
 import pytest
 from django.urls import reverse
 
 from generation.asks import Ask
-from generation.state import LoopState
-from generation.steps.attempts import take_reply
-from harness.project.files import RULES_FILE, SPEC_FILE
+from generation.starters.kit import kit
+from harness.project.files import RULES_FILE, read_project
 from modify.change import Edit
 from modify.values.constants import read_constants
 from modify.values.edits import apply_edits
@@ -14,9 +15,7 @@ from studio.changes import planning
 from studio.changes.jobs import proof_of
 from studio.games.services import NewVersion, add_version, upload_build
 from tests.support.changes import edits_reply, intent_plan, new_rules, rules_file, value_plan
-from tests.support.exchanges import EXCHANGES, load
 from tests.support.replies import files_reply
-from tests.support.starters import with_stored_kit
 
 LOGIC = "game-logic.js"
 STEP = 'game.keyDown("ArrowLeft"); game.keyUp("ArrowLeft"); game.wait(400);'
@@ -42,10 +41,8 @@ WALK = "    const result = move(state, letter);"
 @pytest.fixture(scope="module")
 def sokoban(remembering_judge):
     """As its creator has it by now: with a tune, two tuned values, and rules."""
-    _, script = load(EXCHANGES / "sokoban")
-    state = LoopState(files={SPEC_FILE: script["design"][0].split("```gatespec")[1].split("```")[0]})
-    take_reply(state, with_stored_kit(script["code"][0]))
-    files = apply_edits(state.files, [Edit(id="GOAL_POINTS", value=25), Edit(id="ROUND_MS", value=20000)])
+    files = read_project(Path(__file__).parent / "sokoban") | kit()
+    files = apply_edits(files, [Edit(id="GOAL_POINTS", value=25), Edit(id="ROUND_MS", value=20000)])
     files[LOGIC] = files[LOGIC].replace(TUNE, WITH_TUNE)
     files[RULES_FILE] = rules_file(f'"{UNDO}"{UNDO_TEST}', MUSIC_RULE)
     return files, remembering_judge.judge(files, seed=1)

@@ -1,0 +1,2 @@
+export const BASE_URL = "";
+export const IMAGE_FILES = { hero: "🐻", crate: "📦", star: "⭐" };
