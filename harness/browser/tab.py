@@ -4,16 +4,20 @@ import asyncio
 import json
 import re
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Self
 
 from harness.browser.cdp import CLOSED, BrowserLost, Reply
 from harness.browser.chromium import Chromium
 from harness.project.page import CANVAS, NO_NETWORK, NO_WEBRTC, STYLE
 
-# A page has hung when it has been silent for so long while the pages used so much processor time. Counting
-# processor time keeps a busy machine from looking like a hang.
-HANG_LIMITS = ((2.5, 3.5), (3.5, 2.5), (5.0, 1.0))
-FIND_HANG_SECONDS = 2.5
+# A page has hung when it has used so much processor time in silence. Only its own time counts: on a busy machine it may
+# wait for a processor while other pages work.
+HANG_SECONDS = 2.5
+# A page stuck in the browser's own code cannot tell its time. Then that of all pages counts, with room for theirs.
+STUCK_SECONDS = 4 * HANG_SECONDS
+# On the wall clock, so these two never count against a game.
+FIND_HANG_SECONDS = 15
 SILENCE_SECONDS = 40
 BLANK_PAGE = (
     f'<!doctype html><meta http-equiv="Content-Security-Policy" content="{NO_NETWORK}">'
@@ -64,7 +68,7 @@ class Tab:
         self._events: dict[str, asyncio.Future[Reply]] = {}
         self._scripts: dict[str, str] = {}
         self._awaited: asyncio.Future[Reply] | None = None
-        self._awaited_since = 0.0
+        self._awaited_since = self._measured_at = 0.0
         self._opening_realm, self._pulsing_realm = False, 0
         self.stopped: Exception | None = None
         self.pulse, self.pulsed = "", asyncio.Event()  # The last one.
@@ -178,24 +182,43 @@ class Tab:
     async def cpu_seconds(self) -> float:
         """The processor time of the page's main thread, which load does not add to. It answers during a call too."""
         metrics = (await (await self._browser.connection.send("Performance.getMetrics", {}, self._session)))["metrics"]
+        self._measured_at = self._loop.time()
         return float(next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime"))
 
     async def watch_for_hangs(self) -> None:
         """Runs beside whatever uses the tab, so that no call needs a timer of its own."""
+        async with asyncio.TaskGroup() as watchers:
+            watchers.create_task(self._watch_for_no_answer())
+            while True:
+                await self._until_busy_in_silence(HANG_SECONDS)
+                self.stop(PageStopped("hang"))
+
+    async def _until_busy_in_silence(self, seconds: float) -> None:
+        """Return when the page has used that much processor time since its last word."""
         watched, cpu_before = None, 0.0
         while True:
-            await asyncio.sleep(0.25)
-            awaited, silence = self._awaited, self._silence()
-            if not awaited or silence < 0.25:
+            await asyncio.sleep(0.15)
+            if self._silence() < 0.15:
+                continue
+            with suppress(BrowserLost):  # Whatever waits on the page learns of that by itself.
+                since, cpu = self._awaited_since, await self.cpu_seconds()
+                if watched != since:
+                    watched, cpu_before = since, cpu
+                elif since == self._awaited_since and self._silence() and cpu - cpu_before > seconds:
+                    return
+
+    async def _watch_for_no_answer(self) -> None:
+        watched, cpu_before = None, 0.0
+        while True:
+            await asyncio.sleep(0.5)
+            if self._silence() < 0.5:
                 continue
             cpu = await self._browser.cpu_seconds()
-            if watched != self._awaited_since:
-                watched, cpu_before = self._awaited_since, cpu
-            elif awaited.done():
-                continue
-            elif any(silence > seconds and cpu - cpu_before > used for seconds, used in HANG_LIMITS):
+            if watched != (heard := max(self._awaited_since, self._measured_at)):
+                watched, cpu_before = heard, cpu
+            if self._silence() and cpu - cpu_before > STUCK_SECONDS:
                 self.stop(PageStopped("hang"))
-            elif silence > SILENCE_SECONDS:
+            elif self._silence() > SILENCE_SECONDS:
                 self.stop(BrowserLost("a page stopped answering"))
 
     async def interrupt(self) -> None:
@@ -208,13 +231,14 @@ class Tab:
 
         The debugger is off otherwise, because it doubles the cost of every call.
         """
-        repeating = None
+        tasks: list[asyncio.Task[object]] = []
         try:
             async with asyncio.timeout(FIND_HANG_SECONDS):
                 await self.call("Debugger.enable")
-                repeating = asyncio.create_task(repeat())
-                while self._silence() < 0.4 and not repeating.done():
-                    await asyncio.sleep(0.05)
+                tasks += asyncio.create_task(repeat()), asyncio.create_task(self._until_busy_in_silence(0.25))
+                await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+                if tasks[0].done():
+                    return ""
                 paused = self._expect("Debugger.paused")
                 await self._browser.connection.send("Debugger.pause", {}, self._session)
                 places = [frame["location"] for frame in (await paused)["callFrames"]]
@@ -222,15 +246,15 @@ class Tab:
             return ""
         finally:
             self.stop(PageStopped("hang"))  # The page is left paused.
-            if repeating:
-                discard(repeating)
+            for task in tasks:
+                discard(task)
         return "\n".join(
             f"{self._scripts.get(place['scriptId'])}:{place['lineNumber'] + 1}:{place['columnNumber'] + 1}"
             for place in places
         )
 
     def _silence(self) -> float:
-        return self._loop.time() - self._awaited_since if self._awaited else 0.0
+        return self._loop.time() - self._awaited_since if self._awaited and not self._awaited.done() else 0.0
 
     def _expect(self, event: str) -> asyncio.Future[Reply]:
         self._events[event] = self._loop.create_future()

@@ -11,7 +11,7 @@ from typing import IO, TypeVar
 from harness.browser.cdp import BrowserLost
 from harness.browser.chromium import Chromium
 from harness.browser.slots import slot_is_wanted, take_slot
-from harness.browser.tab import Screen, Tab, discard
+from harness.browser.tab import PageStopped, Screen, Tab, discard
 from harness.messages import HarnessError, say
 
 T = TypeVar("T")
@@ -93,6 +93,11 @@ class Browser:
         except BrowserLost:
             session.spoilt = True
             raise
+        except PageStopped as stop:
+            if stop.kind == "error":
+                raise
+            # A stop in play is caught there. This one met our own work, so it says nothing of the game.
+            raise BrowserLost(f"a page stopped outside of play ({stop.kind})") from stop
         finally:
             session.users -= 1
             session.used_at = time.monotonic()
