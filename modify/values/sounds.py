@@ -54,10 +54,10 @@ def sounds_played(files: Files) -> list[str]:
 
 def with_sound_slots(files: Files, ids: Iterable[str]) -> Files:
     """The project with an empty entry in SOUND_FILES for each of these that is a built-in sound and has none."""
-    source = files[ASSETS_FILE]
-    missing = [id for id in dict.fromkeys(ids) if id in SOUND_NAMES and id not in asset_addresses(source)]
+    missing = [id for id in dict.fromkeys(ids) if id in SOUND_NAMES and id not in asset_addresses(files[ASSETS_FILE])]
     if not missing:
         return files
+    source = files[ASSETS_FILE]
     end = "\r\n" if "\r\n" in source else "\n"
     entries = "".join(f'{end}  {id.removeprefix(SOUND_PREFIX)}: "",' for id in missing)
     table = dict(exported_values(parse(source).root_node)).get(SOUND_FILES)

@@ -13,6 +13,7 @@ from werkzeug.test import Client
 from werkzeug.wrappers import Request, Response
 
 from studio.games.s3 import BucketStorage
+from tests.support.shared_services import forget_buckets
 
 
 @pytest.fixture
@@ -55,6 +56,7 @@ def store(monkeypatch, tmp_path, request):
     yield BucketStorage(bucket_name="games", location="studio")
     server.shutdown()
     server.server_close()
+    forget_buckets()
 
 
 @pytest.mark.parametrize("store", ["host", "path"], indirect=True)

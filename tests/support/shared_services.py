@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import boto3
+from moto.moto_api._internal.models import moto_api_backend
 from moto.server import ThreadedMotoServer
 
 from tests.support.servers import free_port, wait_until
@@ -42,6 +43,11 @@ def postgresql():
                 server.send_signal(signal.SIGINT)  # SIGTERM would wait for every client to leave.
 
 
+def forget_buckets():
+    """All of moto's servers in one process hold the same buckets."""
+    moto_api_backend.reset()
+
+
 @contextmanager
 def s3_bucket(name):
     """Yields the environment that reaches an empty bucket, and the bucket."""
@@ -62,3 +68,4 @@ def s3_bucket(name):
         yield environment, s3.create_bucket(Bucket=name)
     finally:
         server.stop()
+        forget_buckets()

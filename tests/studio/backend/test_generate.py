@@ -95,7 +95,7 @@ def test_a_large_deadline_is_an_epoch_time(generate):
         ({"traceId": "t\0"}, "traceId"),
         ({"job_id": [1]}, "job_id"),
         ({"brief": " "}, "brief"),
-        ({"brief": "鱼" * 2001}, "brief"),
+        ({"brief": "鱼" * 20_001}, "brief"),
         ({"budget": {"maxYuan": -1}}, "budget.maxYuan"),
         ({"budget": {"maxLlmCalls": 2**40}}, "budget.maxLlmCalls"),
         ({"deadline_ms": 0}, "deadline_ms"),
