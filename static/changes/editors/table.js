@@ -107,10 +107,13 @@ export class Table extends Editor {
     const box = event.target.closest("textarea, select");
     if (!box) return;
     const isOneCell = !text.includes("\t") && (!text.trim().includes("\n") || box.matches(".lines"));
-    if (!isOneCell) {
+    const [row, column] = this.placeOf(box);
+    // The studio decides what a point or a comma in a number means.
+    const isMarkedNumber = box.matches(".number") && /^[-+−]?\d+([.,]\d+)+$/.test(text.normalize("NFKC").trim());
+    if (!isOneCell || isMarkedNumber) {
       event.preventDefault();
-      const [row, column] = this.placeOf(box);
-      this.paste({ text, row, column });
+      // The tab keeps a comma from dividing the one cell.
+      this.paste({ text: isOneCell ? `${text.trim()}\t` : text, row, column });
     } else if (text.endsWith("\n") && box.matches("textarea")) {
       // A spreadsheet ends even a single cell with a line break.
       event.preventDefault();

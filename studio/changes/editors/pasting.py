@@ -11,6 +11,7 @@ from string import ascii_uppercase
 from harness.messages import Message, say
 from modify.values.constants import shorten, spoken
 from studio.changes.editors.cells import Rows, split_cells
+from studio.changes.editors.numbers import readings, settle_numbers
 from studio.changes.editors.tables import Column, option_columns
 
 # What a heading, or a key in the code, may call a column.
@@ -56,6 +57,8 @@ def role_of_column(column: Column) -> str:
 
 
 def read_paste(text: str, columns: Sequence[Column], *, find_headings: bool = True) -> Paste:
+    if columns[0].kind == "number" and len(set(readings(text.strip()).values())) > 1:
+        text += "\t"  # Or a lone `1,500` would pass for the two cells 1 and 500.
     rows, paste = split_cells(text, len(columns)), Paste()
     skipped, headings = leading_rows(rows, columns) if find_headings else (0, [])
     if skipped:
@@ -71,6 +74,7 @@ def read_paste(text: str, columns: Sequence[Column], *, find_headings: bool = Tr
     rows, headings = with_answers(rows, headings, columns)
     sources = match_columns(headings, columns)
     paste.rows = [[None if at is None else row[at] for at in sources] for row in rows]
+    settle_numbers(paste.rows, columns)
     if unused := [at for at in range(len(headings)) if at not in sources and any(row[at] for row in rows)]:
         names = ", ".join(shorten(headings[at] or next(row[at] for row in rows if row[at]), 20) for at in unused[:8])
         paste.notes.append(say("The table has no column for “{names}”, so that was left out.", names=names))
@@ -89,7 +93,7 @@ def leading_rows(rows: Rows, columns: Sequence[Column]) -> tuple[int, list[str]]
         if len(cells) < len(row) and not are_headings(row, titles) and are_headings(rows[at + 1], titles):
             continue
         heads_numbers = any(
-            re.search(r"^\D+$", cell) and all(re.fullmatch(r"-?[\d.]+", other[index]) for other in rows[at + 1 :])
+            re.search(r"^\D+$", cell) and all(re.fullmatch(r"-?[\d.,]+", other[index]) for other in rows[at + 1 :])
             for index, (cell, column) in enumerate(zip(row, columns, strict=False))
             if column.kind == "number"
         )

@@ -74,6 +74,8 @@ def test_a_pasted_word_list_goes_to_a_class_and_its_results_come_back(studio_mod
     expect(tune.get_by_text("Words · 3 · points must be a number, not text.")).to_be_visible()
     page.reload()
     expect(tune.get_by_label("Points, row 3")).to_have_attribute("aria-invalid", "true")
+    tune.get_by_label("Points, row 3").evaluate(PASTE, "1,500\r\n")
+    expect(tune.get_by_text("“1,500” may mean 1.5 or 1500.")).to_be_visible()
     tune.get_by_label("Points, row 3").fill("5")
     tune.get_by_label("Points, row 3").press("Enter")
     expect(page.get_by_text("Unsaved preview")).to_be_visible()

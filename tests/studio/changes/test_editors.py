@@ -115,6 +115,33 @@ def test_a_paste_lands_in_the_right_columns(columns, text, rows):
     assert read_paste(text, columns).rows == rows
 
 
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("1.500\t1\n2.5\t2", "1.500 1 2.5 2"),
+        ("1.500\t1\n2,5\t2", "1500 1 2.5 2"),
+        ("1,500\t0.125", "1500 0.125"),
+        ("-1,500\t1.234.567", "-1.500 1234567"),
+        ("1,500\t1,500\n1,234.5\t0,5", "1500 1.500 1234.5 0.5"),
+        ("1.1250\tmany", "1.1250 many"),
+    ],
+)
+def test_a_mark_in_a_number_means_what_its_column_or_the_paste_shows(text, numbers):
+    rows = read_paste(text, columns_of([{"cost": 1, "gap": 0.5}], {})).rows
+
+    assert [cell for row in rows for cell in row] == numbers.split()
+
+
+@pytest.mark.parametrize("number", ["1.500", "1,500", "１．５００"])
+@pytest.mark.parametrize("rest", ["", "\nv2.5\t20", "\nant\t2.5\nfly\t2,5"])
+def test_a_number_that_nothing_settles_is_refused_with_both_readings(number, rest):
+    with pytest.raises(ChangeError, match=f"“{number}” may mean 1.5 or 1500"):
+        read_paste(f"bee\t{number}{rest}", WAVES)
+    with pytest.raises(ChangeError, match="may mean"):
+        read_paste(f"{number}\n", columns_of([3], {}))
+    assert read_paste(f"bee\t{number}", PAIRS).rows == [["bee", number]]
+
+
 def test_what_is_left_out_is_said_and_what_is_unclear_is_refused():
     paste = read_paste("Word\tPage\tMeaning\napple\t7\t苹果", PAIRS)
 
