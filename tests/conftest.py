@@ -52,10 +52,13 @@ def judge():
 
 
 @pytest.fixture(scope="session")
-def remembering_judge(judge):
+def remembering_judge(judge, tmp_path_factory, worker_id):
     from tests.support.judges import RememberingJudge
 
-    return RememberingJudge(judge)
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "judgements"
+    folder.mkdir(exist_ok=True)
+    return RememberingJudge(judge, folder)
 
 
 @pytest.fixture
@@ -123,12 +126,12 @@ def run_jobs(transactional_db):
 
 
 @pytest.fixture(scope="session")
-def played(judge):
+def played(remembering_judge):
     """The catcher starter's files and their real judgement, made once."""
     from generation.starters import STARTERS
 
     files = STARTERS["catcher"].example()
-    judgement = judge.judge(files)
+    judgement = remembering_judge.judge(files)
     assert judgement.verdict.passed, judgement.verdict.feedback
     return files, judgement
 
