@@ -1,5 +1,6 @@
 """Fixtures for every test: real Redis, a database in a file, the real judge."""
 
+import gc
 import signal
 
 import pytest
@@ -15,6 +16,19 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+# Long tests that need no test database, which pytest-django would leave to the end, when one process alone is at work.
+FIRST = ("tests/upgrade/", "tests/studio/test_machines.py", "tests/studio/commands/test_wheel.py")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(FIRST))
+
+
+def pytest_collection_finish():
+    """All that is imported by now stays, so the garbage collector need not go through it again."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -19,3 +19,5 @@ from studio.settings import *  # noqa: E402, F403
 # A file, so that threads and the servers that tests start see the same rows.
 DATABASES["default"]["TEST"] = {"NAME": str(DATABASES["default"]["NAME"])}  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
+# Otherwise each new test client would first list every static file.
+WHITENOISE_AUTOREFRESH = True

@@ -3,8 +3,10 @@
 import ipaddress
 import queue
 import socket
+import ssl
 import time
 from collections.abc import Generator
+from functools import cache
 from typing import Any, Literal
 from urllib.parse import urljoin, urlsplit
 from urllib.request import getproxies
@@ -47,10 +49,16 @@ def is_private_address(address: ipaddress.IPv4Address | ipaddress.IPv6Address) -
     return not address.is_global and address not in ipaddress.ip_network("198.18.0.0/15")
 
 
+@cache
+def _ssl_context() -> ssl.SSLContext:
+    """Made once: reading the certificates takes more CPU than all the rest of a call."""
+    return httpx2.create_ssl_context()
+
+
 def _client_options(url: str) -> dict[str, Any]:
     direct = not getproxies() or is_private(url)
     # The SSL context is made apart, so that SSL_CERT_FILE still counts when the proxy variables do not.
-    return {"trust_env": not direct, "verify": httpx2.create_ssl_context(), "follow_redirects": False}
+    return {"trust_env": not direct, "verify": _ssl_context(), "follow_redirects": False}
 
 
 def receive(model: Model, body: dict[str, Any], headers: dict[str, str], api: Api = "chat") -> Generator[bytes]:

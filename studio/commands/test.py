@@ -6,6 +6,8 @@ import sys
 import tempfile
 import time
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from harness.messages import ExplainedError, say
@@ -20,9 +22,11 @@ CHECKS = {
     "import direction": [f"{TOOLS}/lint-imports", "--no-logo"],
     "Django's checks": [*DJANGO, "check", "--fail-level", "WARNING", "--settings", "tests.settings"],
     "missing migrations": [*DJANGO, "makemigrations", "--check", "--dry-run", "--settings", "tests.settings"],
-    "mypy": [f"{TOOLS}/mypy"],
     "pytest": [f"{TOOLS}/pytest", "-q", "-n", "3", "--dist", "worksteal"],
+    "mypy": [f"{TOOLS}/mypy"],
 }
+# These use one core, so they start at once and take what the others leave idle.
+BESIDE_THE_REST = {"mypy"}
 
 
 def run(arguments: Namespace) -> int:
@@ -31,15 +35,23 @@ def run(arguments: Namespace) -> int:
     checks = {"pytest": [f"{TOOLS}/pytest", *arguments.rest]} if arguments.rest else CHECKS
     failed = []
     # mypy loads the real settings, and must not touch the developer's data by it.
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as threads:
         environment = os.environ | {"NINEGATE_DATA_DIR": folder}
         del environment["DJANGO_SETTINGS_MODULE"]
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start many processes, each of which would compile.
+        start = partial(subprocess.run, cwd=CHECKOUT, env=environment, text=True)
+        beside = {
+            name: threads.submit(start, ["nice", *command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+            for name, command in checks.items()
+            if name in BESIDE_THE_REST
+        }
         for name, command in checks.items():
             print(f"== {name}", flush=True)
             began = time.monotonic()
-            status = subprocess.run(command, cwd=CHECKOUT, env=environment).returncode
-            print(f"== {name} {'FAILED' if status else 'passed'} in {time.monotonic() - began:.0f} s\n", flush=True)
-            failed += [name] if status else []
+            ended = beside[name].result() if name in beside else start(command)
+            print(ended.stdout or "", end="")
+            took = "" if name in beside else f" in {time.monotonic() - began:.0f} s"
+            print(f"== {name} {'FAILED' if ended.returncode else 'passed'}{took}\n", flush=True)
+            failed += [name] if ended.returncode else []
     print(f"Failed: {', '.join(failed)}." if failed else "Everything passed.")
     return 1 if failed else 0

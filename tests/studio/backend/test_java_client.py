@@ -14,6 +14,8 @@ from tests.support.callers import CALLBACK_SECRET, backend_environment
 from tests.support.servers import free_port, serving
 
 CLIENT = Path(__file__).parents[3] / "docs/examples/BackendClient.java"
+# The optimising compiler would cost more than so short a run gains.
+JAVA = ["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8"]
 
 
 def test_the_documented_java_client_gets_a_signed_game_and_no_log_shows_its_key(studio_env, tmp_path):
@@ -22,7 +24,7 @@ def test_the_documented_java_client_gets_a_signed_game_and_no_log_shows_its_key(
     environment = studio_env | backend_environment(f"http://127.0.0.1:{port}")
     with log.open("w") as output, serving(environment, stdout=output, stderr=output) as studio:
         java = subprocess.run(
-            ["java", "-Dfile.encoding=UTF-8", CLIENT, f"{studio.url}/worker/{key}/generate", str(port)],
+            [*JAVA, CLIENT, f"{studio.url}/worker/{key}/generate", str(port)],
             env=os.environ | {"NINEGATE_CALLBACK_SECRET": CALLBACK_SECRET, "LC_ALL": "C.UTF-8"},
             capture_output=True,
             timeout=150,

@@ -7,8 +7,8 @@ from tests.support.changes import GEMS
 
 
 @pytest.fixture(scope="session")
-def gems_judgement(judge):
-    return judge.judge(GEMS)
+def gems_judgement(remembering_judge):
+    return remembering_judge.judge(GEMS)
 
 
 @pytest.fixture
@@ -20,9 +20,8 @@ def base(creator, gems_judgement):
 
 
 @pytest.fixture
-def ask_for(creator, use_model, run_jobs, remembering_judge, monkeypatch):
+def ask_for(creator, use_model, run_jobs):
     """`ask_for(version, words, script)` plans, confirms and runs a change, and gives its job and the model."""
-    monkeypatch.setattr("studio.jobs.lease.shared_judge", lambda: remembering_judge)
 
     def ask(version, words, script):
         model = use_model(script)

@@ -37,9 +37,9 @@ PASTE = """(box, text) => {
 
 
 @pytest.fixture(scope="module")
-def played(judge):
+def played(remembering_judge):
     files = levels(**GAME)
-    judgement = judge.judge(files)
+    judgement = remembering_judge.judge(files)
     assert judgement.verdict.passed, judgement.verdict.feedback
     return files, judgement
 

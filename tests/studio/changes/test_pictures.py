@@ -110,9 +110,11 @@ def test_uploads_that_cannot_be_used_are_refused_and_plan_nothing(client, creato
     assert not Turn.objects.exists()
 
 
-def test_photos_are_masked_and_replace_several_pictures_or_go_with_words(studio_model, page, creator, judge):
+def test_photos_are_masked_and_replace_several_pictures_or_go_with_words(
+    studio_model, page, creator, remembering_judge
+):
     files = GEMS | {"assets.js": GAME["assets.js"], "extra.js": "export const any = (ctx, key) => ctx.getImage(key);"}
-    build = upload_build(files=files, judgement=judge.judge(GEMS))
+    build = upload_build(files=files, judgement=remembering_judge.judge(GEMS))
     base = add_version(
         owner=creator, game=None, base=None, words="gems", new=NewVersion(build=build, origin="create", title="Gems")
     )

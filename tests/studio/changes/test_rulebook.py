@@ -20,8 +20,8 @@ RULED = GEMS | {RULES_FILE: 'import { GEM_POINTS } from "./core.js";\n' + rules_
 
 
 @pytest.fixture(scope="module")
-def ruled_judgement(judge):
-    return judge.judge(RULED)
+def ruled_judgement(remembering_judge):
+    return remembering_judge.judge(RULED)
 
 
 @pytest.fixture

@@ -18,9 +18,9 @@ BY_TAPS = {
 
 
 @pytest.fixture
-def played(judge):
+def played(remembering_judge):
     files = levels(**BY_TAPS)
-    judgement = judge.judge(files)
+    judgement = remembering_judge.judge(files)
     assert judgement.verdict.passed, judgement.verdict.feedback
     return files, judgement
 
