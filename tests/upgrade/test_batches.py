@@ -15,7 +15,7 @@ from tests.support.servers import clean_environment, ninegate
 FIGURES = """
 import json
 from studio.batches.models import Batch
-from studio.batches.report import BatchReport
+from studio.batches.figures.report import BatchReport
 from studio.desk.tallies import totals
 from studio.jobs.limits import spending
 reports = [BatchReport(batch).as_json() for batch in Batch.objects.order_by("pk")]
