@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import aclosing
+from itertools import takewhile
 from typing import Any
 
 from channels.db import database_sync_to_async
@@ -23,6 +24,8 @@ from studio.web.finding import number_in
 
 RECHECK_SECONDS = 0.5
 IDLE_RECHECK_SECONDS = 2
+# The latest check of each watcher of a job, and until when it is trusted. Oldest first.
+_checks: dict[tuple[object, ...], tuple[float, asyncio.Future[bool]]] = {}
 
 
 class JobConsumer(AsyncJsonWebsocketConsumer):
@@ -32,7 +35,6 @@ class JobConsumer(AsyncJsonWebsocketConsumer):
     """
 
     tasks: tuple[asyncio.Task[None], ...] = ()
-    allowed_until = 0.0
 
     async def connect(self) -> None:
         self.job_id = self.scope["url_route"]["kwargs"]["job_id"]
@@ -52,12 +54,16 @@ class JobConsumer(AsyncJsonWebsocketConsumer):
         return isinstance(user, User) and Job.objects.readable_by(user).filter(pk=self.job_id).exists()
 
     async def is_allowed(self) -> bool:
-        """A model's text comes in many small events, so an answer is trusted for a moment."""
-        if time.monotonic() > self.allowed_until:
-            if not await database_sync_to_async(self.may_watch)():
-                return False
-            self.allowed_until = time.monotonic() + RECHECK_SECONDS
-        return True
+        """Events come in bursts to all of a watcher's sockets, so these share one check, trusted for a moment."""
+        now, scope = time.monotonic(), self.scope
+        for stale in list(takewhile(lambda watcher: _checks[watcher][0] < now, _checks)):
+            del _checks[stale]
+        credentials = [header for header in scope["headers"] if header[0] in (b"cookie", b"authorization")]
+        watcher = (asyncio.get_running_loop(), scope["path"], scope["query_string"], *map(tuple, credentials))
+        if watcher not in _checks:
+            _checks[watcher] = now + RECHECK_SECONDS, asyncio.ensure_future(database_sync_to_async(self.may_watch)())
+        # One socket's end must not cancel the check that the others wait for.
+        return await asyncio.shield(_checks[watcher][1])
 
     def presenter(self) -> Callable[[Event], Event]:
         return Illustrator(self.job_id).illustrate
