@@ -1,5 +1,7 @@
 """A job's progress as HTML. The first page and the socket draw it from the same events and templates."""
 
+import base64
+import io
 import json
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -8,6 +10,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone, translation
+from PIL import Image
 
 from generation.runner.graph import ERROR
 from harness.verdict import SHOTS, Gate, Rule
@@ -38,6 +41,14 @@ def draw_gates_once(gates_json: str, rules_json: str, language: str) -> str:
 
 def gates_html(gates: Mapping[str, Any], rules: Iterable[Event] = ()) -> str:
     return draw_gates_once(json.dumps(gates), json.dumps([*rules]), translation.get_language())
+
+
+@lru_cache(maxsize=8)
+def shot_as_jpeg(png_base64: str) -> str:
+    """A screenshot goes to every socket on its job, and as a PNG it would hold up the steps behind it."""
+    with Image.open(io.BytesIO(base64.b64decode(png_base64))) as picture:
+        picture.convert("RGB").save(file := io.BytesIO(), "JPEG", quality=80)
+    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
 def shot_url(job_id: int, step: Event) -> str:
@@ -94,7 +105,7 @@ class Illustrator:
                 self.rules[event["rule"]["says"]] = event["rule"]
                 return {"gatesHtml": gates_html(self.gates, self.rules.values())}
             case "shot":
-                return {"shotUrl": f"data:image/png;base64,{event['png']}", "png": ""}
+                return {"shotUrl": shot_as_jpeg(event["png"]), "png": ""}
             case "step":
                 context = {"step": step_row(event), "job_id": self.job_id}
                 shown: Event = {"stepHtml": draw("partials/job_step.html", context)}
