@@ -13,6 +13,7 @@ from generation.replies.listing import show_files
 from generation.rules.file import RuleFile, UnusableRules, read_rules, rules_of, with_rules
 from generation.runner.context import Context
 from generation.state import LoopState
+from harness.judge.views import as_changes, cut
 from harness.messages import say
 from harness.project.files import KIT_FILE, RULES_FILE
 from harness.project.validate import InvalidGame
@@ -68,14 +69,17 @@ def question(
 ) -> Prompt:
     assert state.build
     verdict, rules = state.build.verdict, rules_of(state.files)
+    # A good bot may leave the stage empty in every view of its own round.
+    idle_views = [verdict.idle.view] if verdict.idle else []
+    views = list(map(compact, as_changes([*(verdict.views[1::2] if returned else verdict.views), *idle_views])))
+    idle_view = views.pop() if idle_views else None
     prompt = render(
         "rules",
         brief=state.brief,
         asks={number: ask for number, ask in enumerate(state.asks, 1) if ask.is_tested},
         core=show_files({"core.js": state.build.files["core.js"]}),
-        views=[compact(view) for view in (verdict.views[1::2] if returned else verdict.views)],
-        # A good bot may leave the stage empty in every view of its own round.
-        idle_view=verdict.idle and compact(verdict.idle.view),
+        views=views,
+        idle_view=idle_view,
         has_kit=KIT_FILE in state.build.files,
         guides=guides_for(state.brief, state.build.files),
         verdict=verdict,
@@ -90,16 +94,7 @@ def question(
 
 
 def compact(view: Any) -> str:
-    """A view as JSON. If it is long, its lists are cut and say so, but for the buttons, whose ids a rule needs."""
-
-    def cut(value: Any, items: int | None) -> Any:
-        if isinstance(value, dict):
-            return {name: cut(item, None if name == "buttons" else items) for name, item in value.items()}
-        if isinstance(value, list):
-            more = len(value) - len(value[:items])
-            return [cut(item, items) for item in value[:items]] + ([f"and {more} more"] if more else [])
-        return round(value, 2) if isinstance(value, float) else value
-
+    """A view as JSON, with its lists cut if it is long."""
     texts = [json.dumps(cut(view, items), ensure_ascii=False, separators=(",", ":")) for items in LIST_ITEMS]
     return next((text for text in texts if len(text) <= VIEW_CHARS), texts[-1])
 

@@ -4,6 +4,7 @@ import json
 
 from harness.judge.faults import word_fault
 from harness.judge.gates import brief
+from harness.judge.views import as_changes, cut
 from harness.messages import Message, say
 from harness.play.loaded import Playable
 from harness.play.observations import TAP_FRAME, Fault, Miss, Run, Sample, follow, to_ms
@@ -15,23 +16,15 @@ from harness.verdict import GATE_NAMES, Gate, Rule, View
 
 LAST_INPUTS = 6
 VIEW_CHARACTERS = 1600
+LIST_ITEMS = 4  # A long list must not crowd the rest out of a view.
 LOG_LINES = 8
 LOG_VIEW_CHARACTERS = 600
 SAMPLE_VIEWS = 5
 SAMPLE_VIEW_CHARACTERS = 4000
 
 
-def _short(value: object) -> object:
-    """A long list must not crowd the rest out of a view."""
-    if isinstance(value, dict):
-        return {name: _short(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [*map(_short, value[:4]), *([f"and {len(value) - 4} more"] if len(value) > 4 else [])]
-    return round(value, 1) if isinstance(value, float) else value
-
-
 def _view_text(view: View | str, limit: int = VIEW_CHARACTERS) -> str:
-    return brief(_short(json.loads(view) if isinstance(view, str) else view), limit)
+    return brief(cut(json.loads(view) if isinstance(view, str) else view, LIST_ITEMS), limit)
 
 
 def _view_at(run: Run, frame: int) -> View | str:
@@ -129,15 +122,16 @@ def _moments(bot: Run, count: int) -> list[tuple[int, View]]:
 
 
 def play_log(bot: Run) -> list[str]:
-    """The bot's round in a few lines."""
+    """The bot's round in a few lines. After the first, each has what changed."""
+    moments = dict(_moments(bot, LOG_LINES))
     return [
         f"{to_ms(frame - TAP_FRAME) / 1000:.1f} s: {_view_text(view, LOG_VIEW_CHARACTERS)}"
-        for frame, view in _moments(bot, LOG_LINES)
+        for frame, view in zip(moments, as_changes(list(moments.values())), strict=True)
     ]
 
 
 def sample_views(bot: Run) -> list[View]:
     return [
-        view if len(json.dumps(view)) <= SAMPLE_VIEW_CHARACTERS else {name: _short(part) for name, part in view.items()}
+        view if len(json.dumps(view)) <= SAMPLE_VIEW_CHARACTERS else cut(view, LIST_ITEMS)
         for _, view in _moments(bot, SAMPLE_VIEWS - 1)
     ]
