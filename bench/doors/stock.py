@@ -6,24 +6,38 @@ checkpoints. One creator made everything today, which is the worst case for that
 
 import copy
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
+from bench.doors import inputs
+from bench.doors.door import Door
 from generation.state import Request
 from harness.messages import say
 from modify.change import Edit
 from studio.accounts.services import invite, unlimited_level
 from studio.audit.models import AuditEntry
+from studio.batches.ideas import parse_ideas
+from studio.batches.models import Batch
+from studio.batches.services import Source, start_batch
 from studio.changes.models import Turn
 from studio.changes.services import apply_edits_now
 from studio.desk.models import Tally
+from studio.endpoints import services as endpoints
+from studio.gallery import links
 from studio.gallery.models import Listing, Submission
 from studio.gallery.publishing import approve, request_publishing
 from studio.games.models import Game, Version
 from studio.jobs.models import Job, ModelCall, Step, new_trace_id
-from studio.jobs.services import start_create
+from studio.jobs.services import start_check, start_create
+from studio.players.models import Player, Scoreboard, Visit
+from studio.problems.recording import report_problem
+from tests.support.model import ScriptedModel
+from tests.support.problems import BUGGY, ERROR
 from tests.support.servers import wait_until
 
 WORDS = ["cat", "fish", "rocket", "comet", "bee", "snake", "小猫", "火箭", "蜜蜂", "catches", "dodges", "eats", "jumps"]
@@ -50,10 +64,17 @@ def store(rows):
 
 
 class Stock:
-    """`game` is the one with the long history; `created` is the job that made it, and `changed` its first change."""
+    """`game` is the one with the long history; `created` is the job that made it, and `changed` its first change.
 
-    def __init__(self):
-        self.random = random.Random(9)
+    `album` is the first version of `inputs.album`, whose `link` has players. `problem` is one of a game's many.
+    """
+
+    def __init__(self, model: ScriptedModel) -> None:
+        self.random, self.model = random.Random(9), model
+        endpoint = endpoints.find_endpoint(address=model.url, key="")
+        endpoint.save()
+        for name in ("scripted", "artist"):
+            endpoints.add_model(endpoint=endpoint, name=name)
         self.admin, self.creator = invite(name="admin", admin=True), invite(name="creator", level=unlimited_level())
         self.created = ended(start_create(owner=self.creator, request=Request(idea="pop balloons", route="code")))
         self.game, first = self.created.game, self.created.version
@@ -64,11 +85,68 @@ class Stock:
         approve(submission=self.submission, by=self.admin)
         self.listing = Listing.objects.get()
 
-    def grow(self, *, games, versions):
-        while (missing := games - Game.objects.count()) > 0:
+    def add_games_in_use(self, size: inputs.Size) -> None:
+        """What needs a worker."""
+        self.size, self.play = size, inputs.play(size)
+        self.album = ended(start_check(owner=self.creator, files=inputs.album(size), words="Album")).version
+        links.share(version=self.album, by=self.creator)
+        ended(self.album.submission.review_job)
+        self.link = self.album.game.link
+        buggy = ended(start_check(owner=self.creator, files=BUGGY, words="Coins")).version
+        for number in range(size.problems):
+            self.problem = report_problem(version=buggy, words=f"Bug {number}", error="", play=self.play, no_play="")
+        source = Source("Balloons", parse_ideas(f"pop {size.ideas} balloons"))
+        self.batch = start_batch(by=self.admin, source=source, settings={"gap_seconds": 0}, afresh=True)
+        wait_until(Batch.objects.filter(pk=self.batch.pk, ended_at__isnull=False).exists, what="the batch")
+
+    def grow(self) -> None:
+        size = self.size
+        while (missing := size.games - Game.objects.count()) > 0:
             self.add_games(min(CHUNK, missing))
-        self.add_history(versions)
-        self.add_days(min(games // 10, 365))
+        self.add_history(size.versions)
+        self.add_days(min(size.games // 10, 365))
+        self.add_players()
+        self.add_ideas()
+        self.model.pages["/v1/models"] = {"data": [{"id": f"maker/model-{n}"} for n in range(size.listed_models)]}
+
+    def report_problem(self, door: Door, **form: str) -> None:
+        path = reverse("problems:report", args=[self.problem.version_id], query={"branch": ""})
+        door.send(path, form={"error": ERROR, "play": self.play} | form)
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        endpoints.assign_roles({"default": "scripted", "image": "artist"})
+        yield
+        endpoints.assign_roles({"default": "scripted"})
+
+    def add_players(self) -> None:
+        board = Scoreboard.objects.create(game=self.album.game, place="link", asks_nickname=True, shows_top_ten=True)
+        names = [f"同学{number}" for number in range(self.size.players)]
+        players = store(
+            [Player(scoreboard=board, nickname=name, folded=name, namesake=1, slug=self.link.slug) for name in names]
+        )
+        visit = Visit(version=self.album, report_number=1, rounds=3, finished=2, level_count=20)
+        store(
+            [
+                like(
+                    visit,
+                    player=player,
+                    key=key,
+                    best_score=self.random.randrange(999),
+                    level=self.random.randrange(20),
+                )
+                for player in players
+                for key in "abc"
+            ]
+        )
+
+    def add_ideas(self) -> None:
+        first = self.batch.items.get()
+        numbers = range(2, self.size.ideas + 1)
+        jobs = store([like(first.job, idea_number=n, trace_id=new_trace_id(), version=None) for n in numbers])
+        store([like(first, number=job.idea_number, job=job, theme=self.words(6)) for job in jobs])
+        calls = list(ModelCall.objects.filter(job=first.job))
+        store([like(call, job=job) for job in jobs for call in calls])
 
     def words(self, count):
         return " ".join(self.random.choices(WORDS, k=count))

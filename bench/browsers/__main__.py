@@ -14,7 +14,7 @@ from functools import partial
 from html import escape
 from pathlib import Path
 
-from bench.webdrivers import BROWSERS, Browser
+from bench.browsers.webdrivers import BROWSERS, Browser
 from generation.starters import STARTERS
 from harness.judge.pipeline import Judge
 from harness.play.observations import TAP_FRAME, to_frames
