@@ -49,8 +49,8 @@ class Card:
         assert self.version
         verdict, own = self.version.verdict, self.proof.asks if self.proof else []
         shown = {rule.says for rule in self.proof.rules} if self.proof else set()
-        verdict.rules = [rule for rule in verdict.rules if rule.says not in shown]
-        return what_is_missing(verdict, [ask for ask in self.version.asks if ask not in own])
+        rest = verdict.model_copy(update={"rules": [rule for rule in verdict.rules if rule.says not in shown]})
+        return what_is_missing(rest, [ask for ask in self.version.asks if ask not in own])
 
     @property
     def inherits_a_fault(self) -> bool:
@@ -63,6 +63,12 @@ class Card:
     @property
     def has_collided(self) -> bool:
         return self.turn is not None and has_collided(self.turn)
+
+    @property
+    def base(self) -> Version | None:
+        """The version that has the old values of `controls`."""
+        assert self.turn
+        return self.turn.last_job.base_version if self.version and self.turn.last_job else self.turn.base
 
     @property
     def controls(self) -> list[Control]:

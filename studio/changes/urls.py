@@ -1,7 +1,7 @@
 from django.urls import path
 
 from studio.changes.editors.views import paste
-from studio.changes.views import history, pictures, plans, sounds
+from studio.changes.views import assets, history, pictures, plans, sounds
 
 app_name = "changes"
 urlpatterns = [
@@ -15,6 +15,8 @@ urlpatterns = [
     path("versions/<int:version_id>/paste/", paste, name="paste"),
     path("versions/<int:version_id>/sound/", sounds.plan_sound, name="sound"),
     path("versions/<int:version_id>/preview/", plans.preview, name="preview"),
+    path("versions/<int:version_id>/asset/", assets.of_version, name="asset"),
+    path("plans/<int:turn_id>/asset/", assets.of_plan, name="planned_asset"),
     path("versions/<int:version_id>/go-back/", history.go_back, name="go_back"),
     path("plans/<int:turn_id>/confirm/", plans.confirm, name="confirm"),
     path("plans/<int:turn_id>/cancel/", plans.cancel, name="cancel"),

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any, Self
 
 from django.db import models
@@ -25,7 +26,7 @@ class Build(HasEvidence):
     def __str__(self) -> str:
         return f"build {self.pk}"
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
         return Verdict.model_validate(self.verdict_json)
 

@@ -58,7 +58,7 @@ ROUTES = {
         changes:conversation changes:plan changes:picture changes:tune changes:preview changes:go_back changes:confirm
         changes:open_picture changes:redraw changes:rules changes:keep v1:keep_build
         changes:cancel changes:insist changes:sound changes:history changes:compare
-        changes:paste
+        changes:paste changes:asset changes:planned_asset
         gallery:share gallery:revoke gallery:players gallery:results gallery:nicknames gallery:remove_players
         problems:index problems:report problems:watch problems:viewer problems:fix problems:remove
         changes:rules changes:keep v1:keep_build v1:retry_job
@@ -174,7 +174,7 @@ def world(transactional_db, creator, admin, make_version, played):
         "version_id": draft.pk,
         "published_id": published.pk,
         "slug": published.listing.slug,
-        "turn_id": propose_edits(creator=creator, base=draft, edits=[Edit(id="FALL_SPEED", value=320)]).pk,
+        "turn_id": propose_edits(creator=creator, base=draft, edits=[Edit(kind="asset", id="hero", value="🐙")]).pk,
         "problem_id": report_problem(version=published, words=SECRET, error="", play=recorded(), no_play="").pk,
         "job_id": job.pk,
         "number": 1,
@@ -209,6 +209,7 @@ def test_no_route_lets_in_a_stranger_or_another_creator(world, creator, other_cr
     keyed = {"gallery:report", "link:report"}
     faults = []
     for name, route in routes:
+        route += "?key=hero" if name.endswith("asset") else ""
         audience, methods = AUDIENCE[name], ("GET", "POST", "DELETE")
         # Otherwise a wrong id in this test would pass for a refusal.
         if name not in keyed and (insider := insiders.get(audience)):
