@@ -85,7 +85,7 @@ def change_game(
 ) -> tuple[ChangeState, Outcome]:
     """Run a checked change that has a mode. If it succeeds, the state's `build` is the new version.
 
-    `before` is the base's verdict on this seed, if one is at hand. It spares a change of values a second play.
+    `before` is the base's verdict on this seed, if one is at hand. It spares a second play of the base.
     """
     if change.mode is None:
         raise ValueError(f"a {change.category} is not applied to the old source")

@@ -33,6 +33,8 @@ class Context:
     # Until the job's deadline, if it has one.
     seconds_left: Callable[[], float] = lambda: math.inf
     easel: Easel | None = None
+    # For a change: the screenshots that were stored with its base.
+    base_shots: Callable[[], dict[str, bytes]] = dict
 
     def need_models(self) -> Models:
         if self.models is None:

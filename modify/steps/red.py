@@ -16,6 +16,7 @@ from generation.runner.outcome import Outcome
 from generation.state import Judged
 from generation.steps import rules
 from harness.messages import Message, say
+from harness.project.files import checksum
 from harness.project.validate import InvalidGame
 from harness.verdict import SHOTS, Judgement
 from modify.change import CORE_FILE
@@ -77,6 +78,13 @@ def judge_base(state: ChangeState, context: Context) -> Judgement:
     return judgement
 
 
+def is_as_judged(state: ChangeState, context: Context) -> bool:
+    """Whether the base still builds to the bundle that its verdict is of. A later release may play it otherwise."""
+    with suppress(InvalidGame):
+        return state.before is not None and state.before.checksum == checksum(context.judge.build(state.base))
+    return False
+
+
 def prepare_files(state: ChangeState) -> None:
     """Do what needs no model: set the values, and take out the retired rules."""
     state.files = apply_edits(state.base, state.change.edits)
@@ -86,8 +94,10 @@ def prepare_files(state: ChangeState) -> None:
 
 def play_base(state: ChangeState, context: Context) -> Move:
     """Only the screenshots are stored: a bundle or a verdict would pass for one of the change."""
-    judgement = judge_base(state, context)
-    verdict, shots = judgement.verdict, {name: png for name, png in judgement.evidence.items() if name in SHOTS}
+    if not (shots := context.base_shots() if is_as_judged(state, context) else {}):
+        shots = {name: png for name, png in judge_base(state, context).evidence.items() if name in SHOTS}
+    verdict = state.before
+    assert verdict
     prepare_files(state)
     state.write_brief()
     state.build = Judged(step=state.step, files=state.files, verdict=verdict, artifacts=list(shots))

@@ -1,5 +1,6 @@
 """The job that applies a confirmed change, to a stored version or to bare files."""
 
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import Field
@@ -8,7 +9,7 @@ from generation.runner.outcome import Outcome
 from generation.runner.store import Store
 from generation.state import Request
 from harness.project.files import Files, source_hash
-from harness.verdict import Record
+from harness.verdict import SHOTS, Record
 from modify.change import Change
 from modify.graph import change_game
 from modify.proving.asks import asks_after
@@ -89,6 +90,12 @@ def version_from(state: ChangeState, store: Store, details: dict[str, Any]) -> N
     )
 
 
+def shots_of(base: Version | None) -> dict[str, bytes]:
+    if base is None:
+        return {}
+    return {name: base.build.read_evidence(name, jpeg_will_do=True) for name in SHOTS if name in base.evidence_names}
+
+
 def run_change(lease: Lease) -> Outcome:
     request = ChangeRequest.model_validate(lease.job.input)
     base = known_base(lease.job, request.files)
@@ -96,7 +103,7 @@ def run_change(lease: Lease) -> Outcome:
     state, outcome = change_game(
         request.files,
         request.change,
-        lease.context(),
+        lease.context(base_shots=partial(shots_of, base)),
         parent_hash=parent_hash(lease.job, request),
         history=history_of(base),
         # A verdict of 0.1.0 does not say how often the bot won.

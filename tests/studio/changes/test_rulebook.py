@@ -1,17 +1,22 @@
 """A creator's own edits to the rules, and what a change or a hand edit does to them."""
 
+from unittest.mock import Mock
+
 import pytest
 from django.urls import reverse
 
 from generation.asks import Ask
 from harness.project.files import RULES_FILE
 from modify.change import Edit
+from modify.steps import red
 from studio.changes import services
+from studio.changes.jobs import proof_of
 from studio.changes.models import Turn
+from studio.games.models import Build
 from studio.games.services import NewVersion, add_version, upload_build
 from studio.jobs.services import start_check
 from tests.support.callers import error_of
-from tests.support.changes import COMBO_RULE, FIRST_GEM_RULE, GEMS, intent_plan, new_rules, rules_file
+from tests.support.changes import COMBO_REPLY, COMBO_RULE, FIRST_GEM_RULE, GEMS, intent_plan, new_rules, rules_file
 
 FIRST_GEM, COMBO = "A gem scores its points", "The sixth gem is worth double"
 NINE_GEMS = '"There are nine gems"(game) { game.expect(game.view.gems.length === 9, "there are not"); }'
@@ -119,3 +124,16 @@ def test_a_gate_that_a_stored_game_fails_today_is_shown_and_blocks_no_change(cre
 
     assert (head_of(stored).number, head_of(stored).label) == (2, "playable")
     assert "as it did in the version before" in chat(stored) and "no gate failed" not in chat(stored)
+
+
+@pytest.mark.parametrize("is_older", [False, True])
+def test_the_base_is_played_again_only_if_another_release_built_it(ruled, ask_for, monkeypatch, is_older):
+    if is_older:
+        Build.objects.update(verdict_json=ruled.build.verdict_json | {"checksum": "of another host"})
+    monkeypatch.setattr(red, "judge_base", judge_base := Mock(wraps=red.judge_base))
+    script = {"plan": intent_plan("behavior", "A combo"), "rules": new_rules(COMBO_RULE), "rewrite": COMBO_REPLY}
+
+    job, model = ask_for(ruled, "add a combo", script)
+
+    assert (proof_of(job).status, proof_of(job).still_proved, judge_base.call_count) == ("proved", 2, is_older)
+    assert len(model.asked("rules")[0].images) == 1
