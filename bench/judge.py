@@ -22,7 +22,9 @@ from typing import Any
 from generation.starters import STARTERS
 from harness.browser.slots import slot_count
 from harness.judge.pipeline import Judge
+from harness.project.build import build_game
 from harness.project.files import RULES_FILE, Files, read_project, write_project
+from harness.project.syntax import parse
 from harness.verdict import GATE_NAMES, Verdict
 from tests.support.toy import toy
 
@@ -58,9 +60,16 @@ def is_right(verdict: Verdict, expected: dict[str, Any]) -> bool:
     return verdict.passed == expected["pass"] and (verdict.passed or bool(set(named) & set(expected["fails"])))
 
 
+def from_source(judge: Judge, files: Files, seed: int = 1) -> Verdict:
+    """The build counts each time."""
+    build_game.cache_clear()
+    parse.cache_clear()
+    return judge.judge(files, seed=seed).verdict
+
+
 def sweep(judge: Judge, cases: dict[str, Case], seeds: int) -> bool:
     verdicts = {
-        name: [judge.judge(files, seed=seed + 1).verdict for seed in range(seeds)] for name, (files, _) in cases.items()
+        name: [from_source(judge, files, seed + 1) for seed in range(seeds)] for name, (files, _) in cases.items()
     }
     wrong = 0
     for name, found in verdicts.items():
@@ -125,7 +134,7 @@ def scaling(judge: Judge) -> None:
         files = toy(frames=frames, fresh=fresh, spec={"maxPlayMs": 600_000})
         rule = "(game) { game.expect(game.bot(() => game.ms > 10_000)); }"
         files[RULES_FILE] = f"export default {{ {', '.join(f'rule{at}{rule}' for at in range(rules))} }};"
-        return statistics.median(judge.judge(files).verdict.wall_ms for _ in range(3))
+        return statistics.median(from_source(judge, files).wall_ms for _ in range(3))
 
     base = wall_ms()
     print(f"a 25 s round, steered ten times a second, with 30 things in its view and ten rules: {base:.0f} ms")

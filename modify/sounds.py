@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from generation.review.contents import read_data_url
 from harness.messages import say
@@ -40,6 +41,8 @@ def sound_url(name: str, content: bytes, id: str) -> str:
         return data_url("audio/mpeg", small_sound(content, max_seconds(id)))
 
 
+# A plan is checked when it is made, tried and confirmed, and each decoding starts a process.
+@lru_cache(maxsize=2)
 def check_sound_address(id: str, address: str) -> None:
     """Raise ChangeError unless this is a sound in a data: URL, or empty."""
     if not address:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -106,7 +107,11 @@ def read_rules(text: str) -> RuleFile:
 
 
 def rules_of(files: Files) -> RuleFile:
-    return read_rules(files.get(RULES_FILE, ""))
+    file = _read_once(files.get(RULES_FILE, ""))
+    return RuleFile(list(file.helpers), dict(file.rules))
+
+
+_read_once = lru_cache(maxsize=8)(read_rules)
 
 
 def without_rules(files: Files) -> Files:

@@ -2,18 +2,22 @@
 
 import json
 import tempfile
-from collections.abc import Mapping
+import threading
+from collections.abc import Hashable, Mapping
 from pathlib import Path
+
+from cachetools import LRUCache, cached
 
 from harness.messages import HarnessError, say
 from harness.project import physics
 from harness.project.assets import image_addresses
-from harness.project.files import SPEC_FILE, Files, write_project
+from harness.project.files import RULES_FILE, SPEC_FILE, Files, write_project
 from harness.project.spec import parse_spec
 from harness.project.sprites import find_sprites
 from harness.project.toolchain import BUNDLE_FLAGS, esbuild, script
 from harness.project.validate import InvalidGame, esbuild_problems
 
+KEPT_CHARS = 8_000_000
 GAME_ENTRY = """
 export { default as createGame } from './game-logic.js';
 export * as core from './core.js';
@@ -74,6 +78,12 @@ def _loader(code: str) -> str:
     return physics.with_library(PROJECT_START + code.replace("<!--", "\\x3c!--") + PROJECT_END)
 
 
+def _what_is_bundled(files: Files, images: Mapping[str, str]) -> Hashable:
+    return frozenset(item for item in files.items() if item[0] != RULES_FILE), frozenset(images.items())
+
+
+# A job builds one game several times: to check it, to play it, and to try rules on it.
+@cached(LRUCache(KEPT_CHARS, len), key=_what_is_bundled, lock=threading.Lock())
 def build_game(files: Files, images: Mapping[str, str]) -> str:
     """The project is an argument of the host, not inside it, so the game cannot name the host's variables."""
     host = f"(function(){{{script('host')}return host.hosting}})()"

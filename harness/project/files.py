@@ -45,7 +45,7 @@ def check_project(files: Files) -> None:
                     name=ascii(name),
                 )
             )
-        if re.search("[\0\ud800-\udfff]", text):
+        if "\0" in text or (not text.isascii() and re.search("[\ud800-\udfff]", text)):
             raise ProjectError(say("{name} is not UTF-8 text. Save it as UTF-8.", name=name))
     if missing := [name for name in REQUIRED_FILES if name not in files]:
         raise ProjectError(say("The project lacks {names}.", names=", ".join(missing)))

@@ -81,6 +81,9 @@ def read_string(node: Node) -> str:
 
 
 def unescaped(source: str) -> str:
+    if "\\" not in source:
+        return source
+
     def unescape(escape: re.Match[str]) -> str:
         digits = escape[1] or escape[2] or escape[3]
         return chr(min(int(digits, 16), 0x10FFFF)) if digits else SHORT_ESCAPES.get(escape[4], escape[4])

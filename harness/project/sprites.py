@@ -53,7 +53,8 @@ def _spellings(code: str) -> Iterator[str]:
             texts.append(base64.b64decode(encoded).decode())
     for text in texts:
         # Nearly all of a game is ASCII, which is skipped far faster than it is matched.
-        for stretch in re.finditer(r"[^\0-\x7f]+", plain := html.unescape(unquote(text))):
+        plain = html.unescape(unquote(text))
+        for stretch in () if plain.isascii() else re.finditer(r"[^\0-\x7f]+", plain):
             start, end = max(0, stretch.start() - 1), stretch.end() + len(FLIPPED)
             yield from (found[0] for found in EMOJI.finditer(plain, start, end) if found.start() < stretch.end())
 

@@ -84,11 +84,17 @@ def _encode(samples: "array[int]", gain: float) -> bytes:
     with av.open(encoded, "w", format="mp3") as target:
         stream = target.add_stream("mp3", SAMPLES_A_SECOND, layout="mono", bit_rate=BITS_A_SECOND)
         assert isinstance(stream, av.AudioStream)
+        graph = av.filter.Graph()
+        source = graph.add_abuffer(sample_rate=SAMPLES_A_SECOND, format="s16", layout="mono")
+        graph.link_nodes(source, graph.add("volume", str(gain)), graph.add("abuffersink")).configure()
         for at in range(0, len(samples), SAMPLES_A_SECOND):
-            second = array("h", [int(sample * gain) for sample in samples[at : at + SAMPLES_A_SECOND]])
+            second = samples[at : at + SAMPLES_A_SECOND]
             frame = av.AudioFrame("s16", "mono", len(second))
             frame.planes[0].update(second.tobytes())
             frame.sample_rate, frame.pts = SAMPLES_A_SECOND, at
-            target.mux(stream.encode(frame))
+            graph.push(frame)
+            louder = graph.pull()
+            assert isinstance(louder, av.AudioFrame)
+            target.mux(stream.encode(louder))
         target.mux(stream.encode(None))
     return encoded.getvalue()

@@ -22,7 +22,9 @@ def is_read(files: Files, edit: Edit) -> bool:
     if edit.kind == "asset" and is_sound(edit.id):
         return edit.id in sounds_played(files)
     if edit.kind == "asset":
-        return edit.id == "BASE_URL" or any(asks_for_picture(root, edit.id) for root in scripts.values())
+        return edit.id == "BASE_URL" or any(
+            asks_for_picture(root, edit.id) for name, root in scripts.items() if "getImage" in files[name]
+        )
     name = edit.id.partition(".")[0]
     constant = read_constants(files)[name]
     for path in paths_read(scripts):

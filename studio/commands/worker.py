@@ -4,6 +4,7 @@ from django.conf import settings
 
 from harness.messages import ExplainedError, say
 from studio.judging import require_browser, shared_judge
+from studio.server.loading import load_for_good
 from studio.server.supervisor import supervise, worker_commands
 from studio.startup import set_up_django
 
@@ -22,6 +23,7 @@ def run(arguments: Namespace) -> int:
     from studio.jobs.worker import work
 
     if arguments.no_supervisor:
+        load_for_good("studio.job_table")
         work(at_once)
         return 0
     if not health()["redis"]:

@@ -9,25 +9,30 @@ import gzip
 import hashlib
 import json
 import re
+import threading
 import uuid
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import lru_cache
-from typing import Any
+from itertools import cycle
+from typing import Any, NamedTuple
 
+from cachetools import LRUCache, cached
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, connection, models, transaction
 from django.utils import timezone
 
-JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 # Whole groups of base64 only, since those come back from bytes exactly as they were.
 PICTURE = re.compile(r"(?<=;base64,)((?:[A-Za-z0-9+/]{64}){8,}+)")
 MIN_PART_CHARS = 400
+KEPT_CHARS = 10_000_000
 # JSON text cannot hold a NUL, so one can stand for each part.
 GAP = "\0"
+# Stands for a string until its value is JSON. It never leaves the process, so no text holds it.
+MARK = uuid.uuid4().hex
 AS_TEXT, AS_PICTURE = b"t", b"p"
 LONGEST_UPLOAD = timedelta(hours=1)
 STAMP_LOCK = 10
@@ -99,31 +104,51 @@ def hold(ids: Collection[int]) -> bool:
         return len(claim(pk__in=wanted)) == len(wanted)
 
 
-def store_texts(texts: list[tuple[bytes, str]], parts: list[int], whole: str = "") -> list[int]:
-    """A frame is known by the `whole` text that it makes, and by its parts' ids, since a part may be stored anew."""
-    digests = [digest_of(kind + f"{parts}{whole or text}".encode()) for kind, text in texts]
-    ids = claim(digest__in=set(digests))
-    if new := {digest: text for digest, text in zip(digests, texts, strict=True) if digest not in ids}:
+class Part(NamedTuple):
+    kind: bytes
+    text: str
+    digest: str
+
+
+def store_texts(texts: list[Part], parts: list[int]) -> list[int]:
+    ids = claim(digest__in={each.digest for each in texts})
+    if new := {each.digest: each for each in texts if each.digest not in ids}:
         # In one order, or two writers could each wait for the other's row.
-        rows = [Blob(digest=digest, parts=parts, data=encode(*new[digest])) for digest in sorted(new)]
+        rows = [
+            Blob(digest=digest, parts=parts, data=encode(kind, text)) for _, (kind, text, digest) in sorted(new.items())
+        ]
         Blob.objects.bulk_create(rows, ignore_conflicts=True)
         ids |= claim(digest__in=new)
-    return [ids[digest] for digest in digests]
+    return [ids[each.digest] for each in texts]
+
+
+# Each step of a job stores the same files again.
+@cached(LRUCache(KEPT_CHARS, lambda parts: sum(len(each.text) for each in parts)), lock=threading.Lock())
+def parts_of(text: str) -> list[Part]:
+    pieces = zip(cycle((AS_TEXT, AS_PICTURE)), PICTURE.split(json.dumps(text)))
+    return [Part(kind, piece, digest_of(kind + f"[]{piece}".encode())) for kind, piece in pieces]
 
 
 def store_value(value: Any) -> int:
-    parts: list[tuple[bytes, str]] = []
+    parts: list[Part] = []
 
-    def cut_out(string: re.Match[str]) -> str:
-        if len(string[0]) < MIN_PART_CHARS:
-            return string[0]
-        pieces = PICTURE.split(string[0])
-        parts.extend((AS_PICTURE if index % 2 else AS_TEXT, piece) for index, piece in enumerate(pieces))
-        return GAP * len(pieces)
+    def cut_out(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: cut_out(member) for key, member in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(cut_out, value))
+        # JSON takes six characters for one that is not ASCII.
+        if not isinstance(value, str) or len(value) * (1 if value.isascii() else 6) < MIN_PART_CHARS:
+            return value
+        parts.extend(found := parts_of(value))
+        return f"{MARK}{len(found)}"
 
-    frame = JSON_STRING.sub(cut_out, whole := json.dumps(value))
+    frame = re.sub(rf'"{MARK}(\d+)"', lambda count: GAP * int(count[1]), json.dumps(cut_out(value)))
     with stamp_lock():
-        return store_texts([(AS_TEXT, frame)], store_texts(parts, []), whole)[0]
+        ids = store_texts(parts, [])
+        # By its parts' ids too, since a part may be stored anew.
+        digest = digest_of(f"frame{ids}{[each.digest for each in parts]}{frame}".encode())
+        return store_texts([Part(AS_TEXT, frame, digest)], ids)[0]
 
 
 def store_file(name: str, content: bytes) -> int:

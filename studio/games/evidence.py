@@ -15,9 +15,13 @@ JPEG_QUALITIES = (85, 70, 50, 30, 15)
 JPEG_START = b"\xff\xd8"
 
 
-def converted(picture: bytes, format: str, **options: int) -> bytes:
+def opened(picture: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(picture)).convert("RGB")
+
+
+def saved(picture: Image.Image, format: str, **options: int) -> bytes:
     content = io.BytesIO()
-    Image.open(io.BytesIO(picture)).convert("RGB").save(content, format, **options)
+    picture.save(content, format, **options)
     return content.getvalue()
 
 
@@ -25,8 +29,9 @@ def compact_shot(png: bytes) -> bytes:
     """A large screenshot as the best JPEG that fits. The gates have looked at the exact pixels by now."""
     if len(png) <= MAX_SHOT_BYTES or png.startswith(JPEG_START):
         return png
+    picture = opened(png)
     for quality in JPEG_QUALITIES:
-        if len(jpeg := converted(png, "JPEG", quality=quality, optimize=True)) <= MAX_SHOT_BYTES:
+        if len(jpeg := saved(picture, "JPEG", quality=quality, optimize=True)) <= MAX_SHOT_BYTES:
             break
     return min(png, jpeg, key=len)
 
@@ -61,7 +66,7 @@ class HasEvidence(models.Model):
             raise FileNotFoundError(name)
         content: bytes = blob.read_file() if blob.file else blob.read_value().encode()
         must_be_png = content.startswith(JPEG_START) and not jpeg_will_do
-        return converted(content, "PNG", compress_level=1) if must_be_png else content
+        return saved(opened(content), "PNG", compress_level=1) if must_be_png else content
 
     def all_evidence(self) -> dict[str, bytes]:
         return {name: self.read_evidence(name) for name in self.evidence_names}

@@ -1,7 +1,7 @@
 """What model calls add up to. Usage, the spending cap, a game's cost and a batch's ledger all count them here."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Sum
@@ -41,4 +41,4 @@ def spending_by(calls: QuerySet[Any], *columns: str) -> dict[tuple[Any, ...], Sp
 
 
 def total(parts: Iterable[Spending]) -> Spending:
-    return Spending(*map(sum, zip(*map(astuple, parts), strict=True)))
+    return Spending(*map(sum, zip(*(vars(part).values() for part in parts), strict=True)))

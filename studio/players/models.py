@@ -52,6 +52,10 @@ def new_key() -> str:
     return secrets.token_hex(16)
 
 
+def listed_name(nickname: str, namesake: int) -> str:
+    return nickname if namesake == 1 else f"{nickname} ({namesake})"
+
+
 class Player(models.Model):
     """A nickname in one browser. Two children may choose the same one, and two may share a tablet."""
 
@@ -66,7 +70,7 @@ class Player(models.Model):
     joined_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return self.nickname if self.namesake == 1 else f"{self.nickname} ({self.namesake})"
+        return listed_name(self.nickname, self.namesake)
 
 
 class Visit(models.Model):

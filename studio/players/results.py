@@ -1,29 +1,37 @@
 """A scoreboard's results: by player, by level, and the top ten."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import Max, Min, QuerySet, Sum
+from django.db.models import F, Max, Min, Sum
+from django.db.models.functions import Coalesce
 
 from studio.games.models import Version
-from studio.players.models import Player, Scoreboard, Visit
+from studio.players.models import Player, Scoreboard, Visit, listed_name
 
 TOP = 10
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """One player on one version, since other questions or levels make other scores. No version: they never began."""
 
-    player: Player
+    player_id: int
+    nickname: str
+    namesake: int
+    version_number: int | None
     last_seen: datetime
-    version_number: int | None = None
-    rounds: int = 0
-    finished: int = 0
-    best_score: float | None = None
-    level: int = 0
-    level_count: int = 0
+    rounds: int
+    finished: int
+    best_score: float | None
+    level: int
+    level_count: int
+
+    @property
+    def name(self) -> str:
+        return listed_name(self.nickname, self.namesake)
 
 
 @dataclass(frozen=True)
@@ -37,42 +45,32 @@ class LevelResult:
         return self.reached - self.passed
 
 
-def visits_of(scoreboard: Scoreboard) -> QuerySet[Visit]:
-    return Visit.objects.filter(player__scoreboard=scoreboard.pk or 0)
-
-
 def results_of(scoreboard: Scoreboard) -> list[Result]:
     """The newest version first, and in it the furthest and the best. Those who never began come last."""
-    rows = (
-        visits_of(scoreboard)
-        .values_list("player", "version__number")
-        .annotate(
-            Max("reported_at"), Sum("rounds"), Sum("finished"), Max("best_score"), Max("level"), Max("level_count")
-        )
-        .order_by("player")
+    rows = scoreboard.players.values_list("pk", "nickname", "namesake", "visits__version__number").annotate(
+        last_seen=Max(Coalesce("visits__reported_at", "joined_at")),
+        rounds=Sum("visits__rounds", default=0),
+        finished=Sum("visits__finished", default=0),
+        best_score=Max("visits__best_score"),
+        level=Max("visits__level", default=0),
+        level_count=Max("visits__level_count", default=0),
     )
-    players = scoreboard.players.order_by("pk").in_bulk()
-    results = [Result(players[id], seen, number, *rest) for id, number, seen, *rest in rows if id in players]
-    results.sort(
-        key=lambda one: (one.version_number, one.level, one.best_score is not None, one.best_score), reverse=True
-    )
-    begun = {one.player.pk for one in results}
-    return results + [Result(player, player.joined_at) for id, player in players.items() if id not in begun]
+    order = (F(name).desc(nulls_last=True) for name in ("visits__version__number", "level", "best_score"))
+    return list(map(Result._make, rows.order_by(*order, "pk")))
 
 
 def levels_of(results: Sequence[Result], level_count: int) -> list[LevelResult]:
     """How far the players of one version got. Whoever has begun has reached level 1."""
-    return [
-        LevelResult(
-            number, sum(one.level >= number - 1 for one in results), sum(one.level >= number for one in results)
-        )
-        for number in range(1, level_count + 1)
-    ]
+    stopped_after, reached, levels = Counter(one.level for one in results), len(results), []
+    for number in range(1, level_count + 1):
+        levels.append(LevelResult(number, reached, reached := reached - stopped_after[number - 1]))
+    return levels
 
 
 def top_ten(scoreboard: Scoreboard, *, version: Version, slug: str) -> list[tuple[Player, float]]:
     """Of this version and this address, so a new link shows nobody from a revoked one."""
-    visits = visits_of(scoreboard).filter(version=version, player__slug=slug).exclude(best_score=None)
+    visits = Visit.objects.filter(player__scoreboard=scoreboard.pk or 0, player__slug=slug, version=version)
+    visits = visits.exclude(best_score=None)
     best = visits.values_list("player").annotate(score=Max("best_score"), first=Min("pk")).order_by("-score", "first")
     scores = {id: score for id, score, _ in best[:TOP]}
     players = Player.objects.in_bulk(scores)

@@ -36,9 +36,10 @@ def results_csv(results: Sequence[Result]) -> bytes:
             gettext("Last played"),
         ]
     )
+    zone = timezone.get_current_timezone()
     for one in results:
         score = int(one.best_score) if one.best_score is not None and one.best_score.is_integer() else one.best_score
         level = one.level if one.level_count else None
-        seen = f"{timezone.localtime(one.last_seen):%Y-%m-%d %H:%M}" if one.version_number else None
-        writer.writerow([as_text(str(one.player)), one.version_number, score, level, one.rounds, one.finished, seen])
+        seen = f"{one.last_seen.astimezone(zone):%Y-%m-%d %H:%M}" if one.version_number else None
+        writer.writerow([as_text(one.name), one.version_number, score, level, one.rounds, one.finished, seen])
     return text.getvalue().encode("utf-8-sig")

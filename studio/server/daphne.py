@@ -12,6 +12,8 @@ from typing import Any
 from daphne.cli import CommandLineInterface  # isort: skip
 from daphne import http_protocol, ws_protocol
 
+from studio.server.loading import load_for_good
+
 # Above the studio's limit of 8 MB, so that a page can refuse a file that is a little too large in its own words.
 MAX_BODY_BYTES = 16 * 1024 * 1024
 LARGE_BODY_BYTES = 1024 * 1024
@@ -73,4 +75,5 @@ class LiveSocket(ws_protocol.WebSocketProtocol):
 if __name__ == "__main__":
     http_protocol.WebRequest = CappedRequest
     ws_protocol.WebSocketFactory.protocol = LiveSocket
+    load_for_good("studio.asgi", "studio.urls")
     CommandLineInterface.entrypoint()
