@@ -122,8 +122,12 @@ def store_texts(texts: list[Part], parts: list[int]) -> list[int]:
     return [ids[each.digest] for each in texts]
 
 
+def chars_in(parts: list[Part]) -> int:
+    return sum(len(each.text) for each in parts)
+
+
 # Each step of a job stores the same files again.
-@cached(LRUCache(KEPT_CHARS, lambda parts: sum(len(each.text) for each in parts)), lock=threading.Lock())
+@cached(LRUCache(KEPT_CHARS, chars_in), lock=threading.Lock())
 def parts_of(text: str) -> list[Part]:
     pieces = zip(cycle((AS_TEXT, AS_PICTURE)), PICTURE.split(json.dumps(text)))
     return [Part(kind, piece, digest_of(kind + f"[]{piece}".encode())) for kind, piece in pieces]
