@@ -23,10 +23,10 @@ export function press(ctx, button) {
 
 /** Presses the button under a new touch, or else the one whose key went down. The game does not get that touch too. */
 export function pressButtons(ctx, buttons) {
-  const { pointer, wasPressed } = ctx.getInput();
+  const { pointer, pointers, wasPressed } = ctx.getInput();
   const touched = pointer.pressed && buttons.filter((button) => holds(button, pointer)).pop();
   const chosen = touched || buttons.find(({ key }) => key && wasPressed(key));
-  if (touched) pointer.pressed = false;
+  if (touched) for (const finger of [pointer, ...pointers]) if (holds(touched, finger)) finger.pressed = false;
   if (chosen) press(ctx, chosen);
   return Boolean(chosen);
 }

@@ -18,7 +18,7 @@ export default function createGame(ctx) {
   };
   const scenes = createScenes({
     square: {
-      step: () => ctx.getInput().pointer.pressed && log.push("tap"),
+      step: () => [ctx.getInput().pointer, ...ctx.getInput().pointers].some(({ pressed }) => pressed) && log.push("tap"),
       buttons: () => Object.entries(actions).map(([label, onTap], at) => ({ label, onTap, x: ((at + 0.5) * ctx.width) / 5, y: ctx.height * 0.8, width: ctx.width / 6 })),
     },
     gate: { enter: () => after(100, () => round.finish(true)) },
