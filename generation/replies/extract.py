@@ -1,9 +1,11 @@
 """Takes a project's files out of a model's reply. Time and memory grow in step with its length."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from generation.prompts import shortened
 from generation.replies.dialects import has_entities_in_code, without_entities, without_types
@@ -47,9 +49,13 @@ def extract_files(reply: str, old: Files) -> Extraction:
             part.text = without_entities(part.text)
         if name := part.name or patched_file(part.text, shown):
             by_name.setdefault(name, []).append(part)
+    exports = {name: exports_of(its_parts) for name, its_parts in by_name.items()}
+    homes = Counter(export for names in exports.values() for export in names)
     for name, its_parts in by_name.items():
         try:
-            if text := new_text(name, its_parts, shown.get(name, "")):
+            before = shown.get(name, "")
+            moved = {export for export in exported_names(before) if homes[export] > (export in exports[name])}
+            if text := new_text(name, its_parts, Old(before, moved - {"default"})):
                 found.files[name] = text
         except (Incomplete, PatchError) as error:
             found.incomplete[name] = str(error)
@@ -58,8 +64,19 @@ def extract_files(reply: str, old: Files) -> Extraction:
     return found
 
 
+class Old(NamedTuple):
+    """A file before the reply, and those of its exports that the reply gives to another file."""
+
+    text: str
+    moved: set[str]
+
+
 class Incomplete(Exception):
     """Says, for the model, why a text is not a whole file."""
+
+
+def exports_of(parts: list[Part]) -> set[str]:
+    return {export for part in parts if not is_patch(part.text) for export in exported_names(part.text)}
 
 
 def explanation(reply: str) -> str:
@@ -77,7 +94,7 @@ def patched_file(patch: str, files: Files) -> str | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def new_text(name: str, parts: list[Part], old: str) -> str | None:
+def new_text(name: str, parts: list[Part], old: Old) -> str | None:
     """None if the reply only says that the file is unchanged."""
     fault = None
     for at, part in reversed(list(enumerate(parts))):
@@ -90,7 +107,7 @@ def new_text(name: str, parts: list[Part], old: str) -> str | None:
             continue
         # A diff after the whole file is a correction if it applies, and otherwise shows what was changed.
         with suppress(PatchError, Incomplete):
-            return patched(name, whole, parts[at + 1 :], repeats=True) or whole
+            return patched(name, old._replace(text=whole), parts[at + 1 :], repeats=True) or whole
         return whole
     # A fragment beside edits only quotes the code that they are about.
     if (text := patched(name, old, parts)) or not fault:
@@ -98,12 +115,12 @@ def new_text(name: str, parts: list[Part], old: str) -> str | None:
     raise fault
 
 
-def patched(name: str, old: str, parts: list[Part], *, repeats: bool = False) -> str | None:
-    text = old
+def patched(name: str, old: Old, parts: list[Part], *, repeats: bool = False) -> str | None:
+    text = old.text
     for part in parts:
         if is_patch(part.text):
             text = apply_patch(text, part.text, skip_done=repeats)
-    return checked(name, text, old, closed=True) if text is not old else None
+    return checked(name, text, old, closed=True) if text is not old.text else None
 
 
 def says_unchanged(text: str) -> bool:
@@ -111,7 +128,7 @@ def says_unchanged(text: str) -> bool:
     return text.lstrip()[:1] in "/" and "".join(text.split()) == "".join("".join(comments(text)).split())
 
 
-def checked(name: str, text: str, old: str, *, closed: bool) -> str:
+def checked(name: str, text: str, old: Old, *, closed: bool) -> str:
     """The text as JavaScript. Raises Incomplete unless it is the whole file."""
     if name == SPEC_FILE:
         return text
@@ -124,10 +141,12 @@ def checked(name: str, text: str, old: str, *, closed: bool) -> str:
         raise Incomplete('it has "..." in place of code')
     if not broken and not exported_names(text):
         raise Incomplete("it exports nothing, so it is only a fragment")
-    if comment := left_out(old, text):
+    if comment := left_out(old.text, text):
         raise Incomplete(
             f"it leaves code out ({comment[:80]}). To remove code on purpose, leave no comment in its place"
         )
-    if len(text) < len(old) / 2 and (exports := exported_names(text)) < (before := exported_names(old)):
-        raise Incomplete(f"it is only a part of the file, and lacks {', '.join(sorted(before - exports)[:8])}")
+    if len(text) < len(old.text) / 2 and (exports := exported_names(text)) < (
+        due := exported_names(old.text) - old.moved
+    ):
+        raise Incomplete(f"it is only a part of the file, and lacks {', '.join(sorted(due - exports)[:8])}")
     return text

@@ -108,6 +108,14 @@ def test_a_few_lines_of_a_file_do_not_replace_it():
     assert "lacks LIVES, TITLE" in found.incomplete["core.js"]
 
 
+def test_a_file_may_shrink_by_what_moves_to_another():
+    moved = "export function loadLevel(number) {\n  return { number, walls: [], gems: [], doors: [] };\n}\n"
+    old, new = {"data.js": CORE + moved}, {"data.js": CORE, "levels.js": moved}
+
+    assert extract_files(show_files(new), old).files == new
+    assert "lacks loadLevel" in extract_files(show_files(new | {"levels.js": LOGIC}), old).incomplete["data.js"]
+
+
 @pytest.mark.parametrize(
     "comment",
     ["The rest of the bricks fall.", "The score stays unchanged.", "Wait for it...", "速度保持不变", "see core.js"],
