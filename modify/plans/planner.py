@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 
 from generation.asks import Ask
 from generation.llm import ModelError, Models, read_json
-from generation.prompts import Prompt, render
+from generation.prompts import Prompt, render, shortened
 from generation.replies.listing import show_files
 from generation.rules.file import without_rules
 from generation.starters.kit import without_kit
@@ -35,6 +35,7 @@ class EarlierTurn(Record):
     words: str
     plan: Plan
     result: TurnResult
+    why_it_failed: str = ""
 
 
 class PlanReply(Sparse):
@@ -189,7 +190,7 @@ def plan_prompt(
     """It holds the whole source. A model that cannot take so much refuses, and the creator is told."""
     prompt = render(
         "plan",
-        source=show_files(without_rules(files)),
+        source=show_files(files),
         file_names=list(without_kit(without_rules(files))),
         rules=rule_sentences(files),
         asks=asks,
@@ -208,4 +209,5 @@ def recall(turn: EarlierTurn) -> dict[str, object]:
     plan = turn.plan
     if plan.change.category == "unclear":
         return {"creator": turn.words, "youAsked": str(plan.clarify)}
-    return {"creator": turn.words, "plan": plan.summary, "result": turn.result}
+    why = {"why": shortened(turn.why_it_failed)} if turn.why_it_failed else {}
+    return {"creator": turn.words, "plan": plan.summary, "result": turn.result, **why}

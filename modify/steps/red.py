@@ -147,6 +147,7 @@ def take_rules(state: ChangeState, context: Context, returned: dict[str, str]) -
         "change-rules",
         is_first=is_first,
         has_rules=bool(state.before.rules),
+        retired=state.change.retire and rules_of(state.base).only(state.change.retire).text,
         broken=[rule.says for rule in state.before.rules if rule.status == "broken"],
         untested=rules.untested_asks(state),
     )

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -15,7 +16,7 @@ from modify.change import Change, Edit, Evidence
 from modify.plans.checks import check_words
 from modify.plans.pictures import plan_redraw
 from modify.plans.plan import Plan, make_plan
-from modify.plans.planner import MAX_EARLIER_TURNS, EarlierTurn, TurnResult, plan_change
+from modify.plans.planner import MAX_EARLIER_TURNS, EarlierTurn, plan_change
 from modify.values.constants import with_shown_names
 from studio.accounts.models import User
 from studio.changes.drawing import artist_for
@@ -165,13 +166,16 @@ def earlier_turns(turn: Turn) -> list[EarlierTurn]:
     ancestors = {version.pk for version in lineage(version=turn.base, viewer=turn.creator)}
     turns = turn.game.turns.filter(base__in=ancestors, without_model=False, pk__lt=turn.pk)
     return [
-        EarlierTurn(words=each.words, plan=each.plan, result=result_of(each.last_job, ancestors))
+        as_earlier_turn(each, ancestors)
         for each in reversed(turns.select_related("job").defer("job__input").order_by("-id")[:MAX_EARLIER_TURNS])
         if each.plan_json
     ]
 
 
-def result_of(job: Job | None, ancestors: set[int]) -> TurnResult:
+def as_earlier_turn(turn: Turn, ancestors: set[int]) -> EarlierTurn:
+    job, told = turn.last_job, partial(EarlierTurn, words=turn.words, plan=turn.plan)
     if job and job.version_id in ancestors:
-        return "applied"
-    return "failed" if job and job.status == Job.Status.FAILED else "not applied"
+        return told(result="applied")
+    if job and job.status == Job.Status.FAILED:
+        return told(result="failed", why_it_failed=str(job.message))
+    return told(result="not applied")

@@ -16,7 +16,16 @@ from studio.games.models import Build
 from studio.games.services import NewVersion, add_version, upload_build
 from studio.jobs.services import start_check
 from tests.support.callers import error_of
-from tests.support.changes import COMBO_REPLY, COMBO_RULE, FIRST_GEM_RULE, GEMS, intent_plan, new_rules, rules_file
+from tests.support.changes import (
+    COMBO_REPLY,
+    COMBO_RULE,
+    FIRST_GEM_RULE,
+    GEMS,
+    edits_reply,
+    intent_plan,
+    new_rules,
+    rules_file,
+)
 
 FIRST_GEM, COMBO = "A gem scores its points", "The sixth gem is worth double"
 NINE_GEMS = '"There are nine gems"(game) { game.expect(game.view.gems.length === 9, "there are not"); }'
@@ -137,3 +146,24 @@ def test_the_base_is_played_again_only_if_another_release_built_it(ruled, ask_fo
 
     assert (proof_of(job).status, proof_of(job).still_proved, judge_base.call_count) == ("proved", 2, is_older)
     assert len(model.asked("rules")[0].images) == 1
+
+
+def test_a_rule_that_stopped_a_change_is_retired_at_the_next_try_and_its_rest_is_kept(ruled, ask_for):
+    double = edits_reply(
+        "Done.", "game-logic.js", ("    state.score += GEM_POINTS;", "    state.score += 2 * GEM_POINTS;")
+    )
+    twice = FIRST_GEM_RULE.replace(FIRST_GEM, "[1] A gem scores twice").replace("core.GEM", "2 * core.GEM")
+    rest = '"A tapped gem goes"(game) { game.tap(game.view.gems[0]); game.expect(game.view.gems.length === 8); }'
+    script = {"rewrite": double, "fix": "It contradicts the old rule."}
+
+    failed, model = ask_for(ruled, "double", script | {"plan": intent_plan("behavior", "x"), "rules": new_rules(twice)})
+    assert failed.version is None and "game.view.score === GEM_POINTS" in model.asked("plan")[0].text
+    assert "game.view.score === GEM_POINTS" not in model.asked("rules")[0].text
+
+    plan = intent_plan("behavior", "x", retire=[1])
+    job, model = ask_for(ruled, "double", script | {"plan": plan, "rules": new_rules(twice, rest)})
+    assert f'"why": "The rule “{FIRST_GEM}” does not hold' in model.asked("plan")[0].text
+    assert "game.view.score === GEM_POINTS" in model.asked("rules")[0].text
+    assert {rule.says: rule.status for rule in job.version.verdict.rules} == dict.fromkeys(
+        ["There are nine gems", "A gem scores twice", "A tapped gem goes"], "proved"
+    )
