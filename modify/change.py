@@ -13,6 +13,8 @@ CORE_FILE = "core.js"
 ASSETS_FILE = "assets.js"
 LOGIC_FILE = "game-logic.js"
 MAX_WORDS = 2000
+# A planner spells a request out for the coder, at many times its length.
+MAX_INTENT_CHARS = 20_000
 MAX_EDITS = 20
 
 EditKind = Literal["config", "level", "asset"]

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from harness.messages import say
 from harness.project.files import RULES_FILE, Files, ProjectError, check_project, is_project_file
-from modify.change import LOGIC_FILE, MAX_EDITS, MAX_WORDS, Change, ChangeError, Edit
+from modify.change import LOGIC_FILE, MAX_EDITS, MAX_INTENT_CHARS, MAX_WORDS, Change, ChangeError, Edit
 from modify.pictures import check_address, check_origin
 from modify.proving.rules import rule_sentences
 from modify.sounds import check_sound_address
@@ -19,12 +19,12 @@ from modify.values.sounds import is_sound
 MAX_ASKS = 20
 
 
-def check_words(words: str) -> None:
+def check_words(words: str, limit: int = MAX_WORDS) -> None:
     if not words.strip():
         raise ChangeError(say("Say what should change."))
-    if len(words) > MAX_WORDS:
+    if len(words) > limit:
         raise ChangeError(
-            say("The request has {count} characters; the limit is {limit}.", count=len(words), limit=MAX_WORDS)
+            say("The request has {count} characters; the limit is {limit}.", count=len(words), limit=limit)
         )
     check_characters(say("The request"), words)
 
@@ -37,7 +37,7 @@ def check_change(files: Files, change: Change, asset_origins: Sequence[str]) -> 
     if change.mode == "rules":
         check_rule_edit(files, change)
     elif change.mode != "deterministic":
-        check_words(change.intent)
+        check_words(change.intent, MAX_INTENT_CHARS)
     if len(change.asks) > MAX_ASKS:
         raise ChangeError(say("One change may ask for up to {limit} things.", limit=MAX_ASKS))
     for ask in change.asks:

@@ -16,7 +16,7 @@ from generation.starters import STARTERS
 from generation.state import Route
 from harness.project.files import Files
 from harness.verdict import Record, Rule
-from modify.change import MAX_EDITS, MAX_WORDS, Category, Edit, Mode
+from modify.change import MAX_EDITS, MAX_INTENT_CHARS, MAX_WORDS, Category, Edit, Mode
 from modify.plans.plan import Knob, Risk
 from studio.api.parsing import Name
 from studio.gallery.models import Submission
@@ -79,7 +79,9 @@ class ModifyIn(Given):
     plan_id: Id
     confirmed: StrictBool = Field(False, description="Must be true if the plan has `needsConfirm`.")
     values: dict[str, JsonValue] = Field({}, description="Other values for the plan's edits, by id.")
-    intent: str | None = Field(None, max_length=MAX_WORDS, description="Another intent for a rewrite or a remake.")
+    intent: str | None = Field(
+        None, max_length=MAX_INTENT_CHARS, description="Another intent for a rewrite or a remake."
+    )
 
 
 class Shown(Schema):

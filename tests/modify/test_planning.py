@@ -119,6 +119,12 @@ def test_empty_or_long_words_are_refused(words, reason):
         plan_change(words, GEMS, models=None)
 
 
+def test_the_limit_on_words_is_not_held_against_the_planner(plan):
+    intent = "Add a nitro boost. " * 200
+
+    assert plan(intent_plan("behavior", intent), "add nitro").change.intent == intent.strip()
+
+
 def test_a_long_project_reaches_the_planner_whole():
     files = GEMS | {"render.js": GEMS["render.js"] + "// A line of padding.\n" * 5000 + "// The very end.\n"}
     with ScriptedModel({"plan": value_plan("ROUND_MS", 5000)}) as model:
