@@ -175,7 +175,18 @@ def names_in(node: Node | None) -> frozenset[str]:
 def declared(statement: Node) -> frozenset[str]:
     statement = statement.child_by_field_name("declaration") or statement
     parts = [node for node in statement.named_children if node.type == "variable_declarator"] or [statement]
-    return frozenset().union(*(names_in(part.child_by_field_name("name")) for part in parts))
+    return frozenset(name for part in parts for name in bound_by(part.child_by_field_name("name")))
+
+
+def bound_by(pattern: Node | None) -> Iterator[str]:
+    """The names that a pattern declares. Those in its defaults and computed keys it only reads."""
+    waiting = [pattern] if pattern else []
+    while waiting:
+        node = waiting.pop()
+        if node.type in ("identifier", *SHORTHANDS):
+            yield text_of(node)
+        read = (node.child_by_field_name("right"), node.child_by_field_name("key"))
+        waiting += (child for child in node.named_children if child not in read)
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:

@@ -14,12 +14,17 @@ from generation.runner.graph import Move
 from generation.state import Failure, LoopState
 from generation.steps.attempts import begin_attempt
 from harness.messages import say
+from harness.project.files import RULES_FILE
 from harness.verdict import Rule
 
 DISPUTE = re.compile(r"^[-*# \t]*+dispute[ \t]*+(?:rule)?[ \t]*+(\d{1,3})[*:： \t]*+(.+)", re.IGNORECASE | re.MULTILINE)
 PROVES_NOTHING = (
     "It does not fail on a game that stands still after the start tap, so it cannot prove its ask. "
     "Make it `expect` something to happen."
+)
+HOLDS_ALREADY = (
+    "It holds on the game as it is today, before the change, so it cannot show that the change was made. Make it "
+    "`expect` what will be different. If the game truly does all that is asked already, leave it as it is."
 )
 
 
@@ -40,7 +45,14 @@ def add_rules(state: LoopState, written: NewRules, *, replacing: list[str] | Non
 
 
 def judged_rules(state: LoopState) -> list[Rule]:
-    return state.build.verdict.rules if state.build else []
+    return by_sentence(state.build.verdict.rules, state.rule_work.written) if state.build else []
+
+
+def by_sentence(played: list[Rule], written: list[str]) -> list[Rule]:
+    """A file that throws as it loads has no sentences in the verdict. That is a fault of each new rule."""
+    if written and [rule.says for rule in played] == [RULES_FILE]:
+        return [played[0].model_copy(update={"says": says}) for says in written]
+    return played
 
 
 def is_the_authors(state: LoopState, rule: Rule) -> bool:
@@ -56,8 +68,9 @@ def to_return(state: LoopState) -> dict[str, str]:
         rule.says for rule in rules if rule.status == "broken" or (rule.status == "proved" and rule.says in telling)
     }
     unproved = {says for ask in state.asks if telling.isdisjoint(ask.rules) for says in ask.rules}
+    idle = PROVES_NOTHING if state.rule_work.red is None else HOLDS_ALREADY
     return {
-        rule.says: PROVES_NOTHING if rule.status == "proved" else rule.feedback
+        rule.says: idle if rule.status == "proved" else rule.feedback
         for rule in rules
         if is_the_authors(state, rule) and rule.says not in state.rule_work.returned
         if rule.status in ("faulty", "unreached") or rule.says in unproved

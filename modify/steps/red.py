@@ -27,10 +27,6 @@ from modify.state import NOT_PROVEN, ChangeState
 from modify.values.constants import read_constants
 from modify.values.edits import apply_edits
 
-HOLDS_ALREADY = (
-    "It holds on the game as it is today, before the change, so it cannot show that the change was made. Make it "
-    "`expect` what will be different. If the game truly does all that is asked already, leave it as it is."
-)
 NOTHING_TO_CHANGE = say(
     "The rules written from your request hold already: nothing needs changing, or the request was misread. "
     "If they are not what you meant, say more exactly what should be different."
@@ -177,7 +173,7 @@ def try_on_base(state: ChangeState, context: Context) -> None:
     if state.new_rules:
         with suppress(InvalidGame, UnusableRules), context.play_turn():
             files = with_rules(old, rules_of(state.files).only(state.new_rules))
-            state.on_base = context.judge.try_rules(files, seed=state.seed)
+            state.on_base = rules.by_sentence(context.judge.try_rules(files, seed=state.seed), state.new_rules)
     state.rule_work.red = [rule.says for rule in state.on_base if rule.status in ("broken", "unreached")]
 
 
@@ -186,7 +182,7 @@ def weak_rules(state: ChangeState) -> dict[str, str]:
     red = set(state.rule_work.red or [])
     idle = {says for ask in state.asks if red.isdisjoint(ask.rules) for says in ask.rules}
     return {
-        rule.says: rule.feedback if rule.status == "faulty" else HOLDS_ALREADY
+        rule.says: rule.feedback if rule.status == "faulty" else rules.HOLDS_ALREADY
         for rule in state.on_base
         if rule.says in state.rule_work.written and (rule.status == "faulty" or rule.says in idle)
     }

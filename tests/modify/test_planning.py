@@ -120,9 +120,9 @@ def test_empty_or_long_words_are_refused(words, reason):
 
 
 def test_the_limit_on_words_is_not_held_against_the_planner(plan):
-    intent = "Add a nitro boost. " * 200
+    intent = " ".join(f"Pad {number} gives nitro." for number in range(200))
 
-    assert plan(intent_plan("behavior", intent), "add nitro").change.intent == intent.strip()
+    assert plan(intent_plan("behavior", intent), "add nitro").change.intent == intent
 
 
 def test_a_long_project_reaches_the_planner_whole():

@@ -28,6 +28,7 @@ from tests.support.model import ScriptedModel
 RULED = GEMS | {RULES_FILE: rules_file(FIRST_GEM_RULE)}
 COMBO, FIRST_GEM = "The sixth gem is worth double", "A gem scores its points"
 THROWS = '"[1] It throws"(game) { game.view.combo.length; }'
+THROWS_ON_LOAD = '```js\nconst most = LIMIT;\nexport default { "[1] It throws"(game) { game.expect(most); } };\n```'
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +74,8 @@ def test_rules_that_hold_on_the_base_stop_the_change_before_any_rewrite(change):
     [
         ([new_rules(THROWS), new_rules(COMBO_RULE)], 24, "proved", 2),
         (new_rules(THROWS), 24, "not_checked", 2),
+        ([THROWS_ON_LOAD, new_rules(COMBO_RULE)], 24, "proved", 2),
+        (THROWS_ON_LOAD, 24, "not_checked", 2),
         ("No.", 24, "not_checked", 2),
         (new_rules(COMBO_RULE), 1, "not_checked", 0),
         (new_rules(COMBO_RULE), 2, "proved", 1),

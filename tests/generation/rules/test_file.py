@@ -32,6 +32,14 @@ def test_a_file_comes_back_as_it_was_and_a_dropped_rule_takes_only_its_own_helpe
     assert rules.only([]).text == ""
 
 
+def results_of(rules):
+    core = json.dumps("data:text/javascript,export const LIVES = 8, SPEED = 5, fast = 7;")
+    script = rules.text.replace('"./core.js"', core).replace("export default", "const all =")
+    script += "console.log(JSON.stringify(Object.values(all).map((rule) => rule())));"
+    ran = subprocess.run(["node", "--input-type=module", "-e", script], capture_output=True, text=True, check=True)
+    return json.loads(ran.stdout)
+
+
 def test_a_new_helper_never_changes_what_an_old_rule_does():
     new = """
         import { LIVES, fast } from './core.js'
@@ -41,13 +49,25 @@ def test_a_new_helper_never_changes_what_an_old_rule_does():
         export default rules;
     """
 
-    merged = read_rules(OLD).merged(read_rules(new)).text
+    assert results_of(read_rules(OLD).merged(read_rules(new))) == [2, 5, [800, 10, 7]]
 
-    core = json.dumps("data:text/javascript,export const LIVES = 8, SPEED = 5, fast = 7;")
-    script = merged.replace('"./core.js"', core).replace("export default", "const all =")
-    script += "console.log(JSON.stringify(Object.values(all).map((rule) => rule())));"
-    ran = subprocess.run(["node", "--input-type=module", "-e", script], capture_output=True, text=True, check=True)
-    assert json.loads(ran.stdout) == [2, 5, [800, 10, 7]]
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "const { NAME = SPEED * 2 } = {};",
+        "const { boost: NAME = SPEED * 2 } = {};",
+        "const [, NAME = SPEED * 2] = [];",
+        "const { [SPEED]: NAME } = { 5: 10 };",
+        "const { inner: { NAME } = { NAME: SPEED * 2 }, ...rest } = {};",
+        "function NAME(by = SPEED) {} NAME.toJSON = () => 10;",
+    ],
+)
+@pytest.mark.parametrize("name", ["BOOST", "half"])
+def test_a_name_that_a_declaration_only_reads_is_not_renamed(declaration, name):
+    new = f'import {{ SPEED }} from "./core.js"; {declaration} export default {{ New: () => NAME }};'
+
+    assert results_of(read_rules(OLD).merged(read_rules(new.replace("NAME", name)))) == [2, 5, 10]
 
 
 @pytest.mark.parametrize("text", ["export default { 'a'(game) { ", "export default [];", "const a = 1;"])

@@ -62,6 +62,15 @@ def test_bad_rules_go_back_once_and_one_that_still_throws_is_dropped(create):
     assert "view.moles" in again.text and "no miss" in again.text and not run.model.asked("fix")
 
 
+def test_a_file_that_throws_as_it_loads_goes_to_its_author_and_not_to_the_coder(create):
+    unloadable = rules_reply(POPS.replace("5000", "patience")).replace("export", "const patience = SLOW * 2;\nexport")
+
+    run = create(script(rules=[unloadable, rules_reply(POPS)]))
+
+    assert ending(run) == ("accept", "verified", "proved", {SAYS: "proved"})
+    assert "SLOW is not defined" in run.model.asked("rules")[1].text and not run.model.asked("fix")
+
+
 def test_a_broken_rule_is_repaired_by_a_coder_who_cannot_edit_it(create):
     cheat = files_reply({"rules.test.js": f"export default {{ '{SAYS}'(game) {{ game.expect(true); }} }};"})
 
