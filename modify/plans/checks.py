@@ -41,7 +41,7 @@ def check_change(files: Files, change: Change, asset_origins: Sequence[str]) -> 
     if len(change.asks) > MAX_ASKS:
         raise ChangeError(say("One change may ask for up to {limit} things.", limit=MAX_ASKS))
     for ask in change.asks:
-        check_words(ask.says)
+        check_words(ask.says, MAX_INTENT_CHARS)
     for says in set(change.retire).difference(rule_sentences(files)):
         raise ChangeError(say("The game has no rule “{says}” that can be retired.", says=says))
     for name in change.writable:
