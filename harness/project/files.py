@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from itertools import islice
 from pathlib import Path
 
 from harness.messages import ExplainedError, say
@@ -16,6 +17,9 @@ KIT_FILE = "kit.js"
 REQUIRED_FILES = ("core.js", "assets.js", "game-logic.js", "render.js", SPEC_FILE)
 MAX_FILES = 50
 MAX_BYTES = 4 * 1024 * 1024
+# A syntax tree takes about 200 bytes for each token.
+MAX_TOKENS = 250_000
+TOKEN = re.compile(r"""'(?:[^'\\\n]++|\\.)*+'?|"(?:[^"\\\n]++|\\.)*+"?|//.*|\w+|\S""")
 SCRIPT_NAME = re.compile(r"\w[\w.-]{0,80}\.js")
 
 
@@ -49,6 +53,14 @@ def check_project(files: Files) -> None:
             raise ProjectError(say("{name} is not UTF-8 text. Save it as UTF-8.", name=name))
     if missing := [name for name in REQUIRED_FILES if name not in files]:
         raise ProjectError(say("The project lacks {names}.", names=", ".join(missing)))
+
+
+def check_brought_project(files: Files) -> None:
+    """As `check_project`, for files from outside, which the web server will parse."""
+    check_project(files)
+    tokens = (token for text in files.values() for token in TOKEN.finditer(text))
+    if next(islice(tokens, MAX_TOKENS, None), None):
+        raise ProjectError(say("The project's code has over 250,000 tokens, such as names, numbers and commas."))
 
 
 def decode_file(name: str, content: bytes) -> str:

@@ -1,9 +1,7 @@
 """What the backend sends. Unknown fields are ignored, and null means absent."""
 
 import json
-import re
 from datetime import UTC, datetime, timedelta
-from itertools import islice
 from typing import Annotated, Any, Literal, TypeVar
 
 from django.conf import settings
@@ -11,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, PlainVal
 
 from harness.messages import ExplainedError
 from harness.origins import is_allowed
-from harness.project.files import SPEC_FILE, Files, check_project
+from harness.project.files import SPEC_FILE, Files, check_brought_project
 from harness.project.spec import Sparse, parse_spec
 from studio.api.errors import invalid, invalid_fields
 from studio.api.parsing import Name, read_json
@@ -19,9 +17,6 @@ from studio.api.parsing import Name, read_json
 EPOCH_ABOVE_MS = 10**12
 MAX_ID_CHARS = 200
 MAX_LISTED = 1000
-# The web server parses this source, and a syntax tree takes about 200 bytes for each token.
-MAX_TOKENS = 250_000
-TOKEN = re.compile(r"""'(?:[^'\\\n]++|\\.)*+'?|"(?:[^"\\\n]++|\\.)*+"?|//.*|\w+|\S""")
 BodyType = TypeVar("BodyType", bound=Sparse)
 
 
@@ -46,13 +41,10 @@ def unwrap_json(given: object) -> object:
 
 def check_files(files: Files) -> Files:
     try:
-        check_project(files)
+        check_brought_project(files)
         parse_spec(files[SPEC_FILE])
     except ExplainedError as error:
         raise ValueError(f"it is not in the game contract's form. {error}") from None
-    tokens = (token for text in files.values() for token in TOKEN.finditer(text))
-    if next(islice(tokens, MAX_TOKENS, None), None):
-        raise ValueError(f"its code has over {MAX_TOKENS:,} tokens")
     return files
 
 

@@ -13,7 +13,7 @@ from generation.create import check_request
 from generation.runner.graph import END
 from generation.state import Request
 from harness.messages import ExplainedError, say
-from harness.project.files import Files, check_project
+from harness.project.files import Files, check_brought_project
 from studio.accounts.models import User
 from studio.database.storable import storable
 from studio.games.models import Version
@@ -132,7 +132,7 @@ def start_check(
 ) -> Job:
     """Put files through the gates: an edit of `base_version`, or an import whose title is `words`. It is free."""
     try:
-        check_project(files)
+        check_brought_project(files)
     except ExplainedError as error:
         raise Refused("invalid", error.message) from None
     return submit(
