@@ -6,8 +6,9 @@
 FILE has a request a line, and a blank line between chains. The first chain is run on the first FOLDER, and so on, each
 request on what the one before left. A game that `bench.ideas` made in this data directory keeps its design and asks.
 
-`wrong` takes the proved changes up again just before their rewrite, with the rules that they had then, and puts a
-spoilt rewrite in its place. The exit status is 1 if under 90% were proved, or if a wrong rewrite was called verified.
+`wrong` takes the latest proved changes up again just before their rewrite, with the rules that they had then, and
+puts a spoilt rewrite in its place. The exit status is 1 if under 90% were proved, or if a wrong rewrite was called
+verified.
 """
 
 import argparse
@@ -169,7 +170,7 @@ def wrong_rewrites() -> Iterator[tuple[Any, ChangeState, Spoiler, Files]]:
     from studio.changes.jobs import proof_of
     from studio.jobs.models import Job
 
-    made = Job.objects.filter(owner=service_account(OWNER), status="succeeded", steps__node="rewrite").order_by("pk")
+    made = Job.objects.filter(owner=service_account(OWNER), status="succeeded", steps__node="rewrite").order_by("-pk")
     jobs = [job for job in made if (proof := proof_of(job)) and proof.status == "proved"]
     for turn in range(len(SPOILERS)):
         for at, job in enumerate(jobs):
