@@ -8,9 +8,11 @@ import statistics
 import sys
 
 from generation.starters import STARTERS
+from generation.starters.config import StarterConfig
 from harness.judge.pipeline import Judge
 from harness.project.files import Files
-from tests.support.starters import can_be_won, random_config
+from harness.verdict import Verdict
+from tests.support.starters import can_be_won, random_config, undrawn_texts
 
 SLIDER = re.compile(r"^(export const (\w+) = )\S+(; //.*\[(\S+)\.\.(\S+)\])$", re.MULTILINE)
 
@@ -22,6 +24,12 @@ def move_a_slider(files: Files, rng: random.Random) -> tuple[Files, str]:
     return files | {
         "core.js": files["core.js"].replace(slider[0], slider[1] + value + slider[3])
     }, f"{slider[2]}={value}"
+
+
+def fault_of(verdict: Verdict, files: Files, config: StarterConfig) -> str:
+    if not (verdict.passed and verdict.bot and verdict.bot.won == can_be_won(files)):
+        return verdict.feedback or "the bot lost"
+    return f"not drawn whole: {texts}" if (texts := undrawn_texts(config, verdict)) else ""
 
 
 def main() -> int:
@@ -45,11 +53,9 @@ def main() -> int:
                 verdict = judgement.verdict
                 verdicts.append(verdict)
                 sizes.append(len(gzip.compress((judgement.bundle or "").encode())))
-                if not (verdict.passed and verdict.bot and verdict.bot.won == can_be_won(files)):
+                if fault := fault_of(verdict, files, config):
                     faults += 1
-                    print(
-                        f"{name} seed {seed} {moved}: {verdict.feedback or 'the bot lost'}\n{config!r}", file=sys.stderr
-                    )
+                    print(f"{name} seed {seed} {moved}: {fault}\n{config!r}", file=sys.stderr)
             passed = sum(verdict.passed for verdict in verdicts)
             won = sum(bool(verdict.bot and verdict.bot.won) for verdict in verdicts)
             print(

@@ -9,7 +9,7 @@ from hypothesis import settings as hypothesis_settings
 
 from tests.support.servers import clean_environment, redis_server
 
-pytest_plugins = ["tests.support.browser"]
+pytest_plugins = ["tests.support.browser", "tests.support.live"]
 
 # A shell starts a background job with Ctrl-C ignored, which the commands that tests interrupt would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -23,12 +23,16 @@ FIRST = ("tests/upgrade/", "tests/studio/test_machines.py", "tests/studio/comman
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: not item.nodeid.startswith(FIRST))
+    from tests.support.live import studio_needed
+
+    # Tests that can share a studio stand together.
+    items.sort(key=lambda item: (not item.nodeid.startswith(FIRST), -studio_needed(item)))
 
 
 def pytest_collection_finish():
     """All that is imported by now stays, so the garbage collector need not go through it again."""
     gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session")
@@ -63,6 +67,13 @@ def judge():
     from studio.judging import shared_judge
 
     return shared_judge()
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """For a game that spins for ever, the judge decides after a third of its usual time."""
+    monkeypatch.setattr("harness.browser.tab.HANG_SECONDS", 0.8)
+    monkeypatch.setattr("harness.browser.tab.STUCK_SECONDS", 3.2)
 
 
 @pytest.fixture(scope="session")

@@ -199,7 +199,7 @@ def test_a_rule_that_fills_the_memory_is_named_and_the_others_run(judge):
     assert [rule.status for rule in judge.try_rules(files)] == ["faulty", "proved"]
 
 
-def test_a_game_leaves_nothing_for_the_next(judge):
+def test_a_game_leaves_nothing_for_the_next(judge, impatient):
     litter = f"{PAGE} Object.prototype.left = top.left = 1; top.setInterval(() => {{ top.left++; }}); top.name = 'x';"
     litter += "top.onbeforeunload = (event) => event.preventDefault(); top.onpagehide = () => { for (;;); };"
     judge.judge(toy(init=litter))

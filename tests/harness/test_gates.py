@@ -261,7 +261,7 @@ def test_feedback_gives_the_source_line_the_frame_the_inputs_and_the_view(judge)
 
 
 @pytest.mark.parametrize(("gate", "hole"), [("A", "init"), ("B", "collect")])
-def test_a_hang_is_stopped_and_located_and_the_next_verdict_is_unharmed(judge, gate, hole):
+def test_a_hang_is_stopped_and_located_and_the_next_verdict_is_unharmed(judge, impatient, gate, hole):
     files = toy(**{hole: "while (s.hero.y > 0) s.hero.y += 1;"})
     verdict = judge.judge(files).verdict
     assert verdict.failed_gates == [gate]

@@ -7,44 +7,27 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from django.test import Client
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import Error, expect
 
-from harness.browser.chromium import find_browser
-from tests.support.model import ScriptedModel
-from tests.support.servers import serving, wait_until
+from tests.support.servers import wait_until
 
 PATIENCE_MS = 60_000
 DESKTOP = {"width": 1360, "height": 860}
 PHONE = {"width": 375, "height": 740}
-# Drawing a game in software 60 times a second takes a core from the studio. At about 20 it keeps its speed.
+# Drawing a game in software 60 times a second takes a core from the studio. At about 20 it keeps its speed, and one
+# that nobody has touched yet needs only a few.
 FEW_FRAMES = """if (window !== top) {
     const draw = requestAnimationFrame;
-    window.requestAnimationFrame = (callback) => setTimeout(() => draw(callback), 30);
+    let pauseMs = 200;
+    for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (pauseMs = 30), true);
+    window.requestAnimationFrame = (callback) => setTimeout(() => draw(callback), pauseMs);
 }"""
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture
-def studio_model():
-    """A test that asks for this gets a studio with a model, and fills in `studio_model.script`."""
-    with ScriptedModel({}) as model:
-        yield model
-
-
-@pytest.fixture
-def live_studio(request, studio_env):
-    """One for each test: its workers would take the jobs of any other."""
-    if "studio_model" in request.fixturenames:
-        studio_env |= request.getfixturevalue("studio_model").environment
-    with serving(studio_env) as studio:
-        yield studio
-
-
-@pytest.fixture
-def page(live_studio, monkeypatch):
+def page(live, live_studio):
     """Fails the test if a script throws, the studio answers 500, or anything is asked of another host."""
-    # Playwright's sync API runs an event loop in this thread, which Django takes for async code.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     problems = []
 
     def check_request(request):
@@ -55,9 +38,7 @@ def page(live_studio, monkeypatch):
         if response.status >= 500 or (response.status == 404 and "/static/" in response.url):
             problems.append(f"{response.status} for {response.url}")
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser(settings.BROWSER), args=["--disable-gpu"])
-        context = browser.new_context(base_url=live_studio.url, viewport=DESKTOP, reduced_motion="reduce")
+    with live.browser.new_context(base_url=live_studio.url, viewport=DESKTOP, reduced_motion="reduce") as context:
         context.add_init_script(FEW_FRAMES)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: problems.append(str(error.error)))
@@ -66,7 +47,6 @@ def page(live_studio, monkeypatch):
         page = context.new_page()
         page.studio_url, page.problems = live_studio.url, problems
         yield page
-        browser.close()
     assert problems == []
 
 

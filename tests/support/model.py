@@ -89,20 +89,20 @@ class ScriptedModel:
     """`pages` maps a path to what a GET of it returns, such as new-api's price list."""
 
     def __init__(self, script=None, *, delay_seconds=0, pages=None):
-        self.script = dict(script or {})
+        self.forget()
+        self.script |= script or {}
         self.delay_seconds = delay_seconds
         self.pages = pages or {}
-        self.requests = []
-        self.fetched = []
-        self.most_at_once = 0
         self.closed = threading.Event()
         self._at_once = 0
-        self._uses = Counter()
         self._lock = threading.Lock()
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.model = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         self.environment = {"OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": API_KEY, "NINEGATE_MODEL": "scripted"}
+
+    def forget(self):
+        self.script, self.requests, self.fetched, self.most_at_once, self._uses = {}, [], [], 0, Counter()
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

@@ -51,3 +51,13 @@ def random_config(starter, rng):
 
     fields = starter.config.model_json_schema()["properties"]
     return starter.config.model_validate({name: draw(field) for name, field in fields.items()})
+
+
+def undrawn_texts(config, verdict):
+    """Those of the start screen and the score that were never drawn whole, however their lines were broken."""
+
+    def squeezed(text):
+        return "".join(text.replace("\u2060", "").split())
+
+    drawn, prompt = squeezed("".join(verdict.texts)), {"en": "Tap to play", "zh": "点击开始"}[config.language]
+    return [text for text in (config.title, config.score_label, prompt) if squeezed(text) not in drawn]

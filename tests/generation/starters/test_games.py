@@ -16,15 +16,11 @@ from harness.project.spec import parse_spec
 from harness.project.syntax import parse
 from harness.verdict import Recording, Replay
 from tests.support.samples import samples_of
-from tests.support.starters import can_be_won, random_config
+from tests.support.starters import can_be_won, random_config, undrawn_texts
 
 EXAMPLES = {name: starter.example() for name, starter in STARTERS.items()}
 EXAMPLES |= {name: policy_example(name) for name in POLICY_EXAMPLES}
 PHYSICS_BYTES = 50_000
-
-
-def squeezed(text):
-    return "".join(text.replace("\u2060", "").split())
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -47,8 +43,9 @@ def test_every_example_already_has_the_required_checks(name):
     assert with_required_checks(spec).model_dump() == spec.model_dump()
 
 
-@pytest.mark.parametrize("name", STARTERS)
+@pytest.mark.parametrize("name", ["clicker", "puzzle", "quiz"])
 def test_random_valid_settings_pass_the_gates_and_their_texts_are_drawn_whole(judge, name):
+    """`bench.starters` sweeps all the starters, on many seeds."""
     rng = random.Random(name)
     config = random_config(STARTERS[name], rng)
 
@@ -56,9 +53,7 @@ def test_random_valid_settings_pass_the_gates_and_their_texts_are_drawn_whole(ju
 
     assert verdict.passed, (config, verdict.feedback)
     assert verdict.bot.won == can_be_won(EXAMPLES[name]), config
-    drawn = squeezed("".join(verdict.texts))
-    for text in (config.title, config.score_label, {"en": "Tap to play", "zh": "点击开始"}[config.language]):
-        assert squeezed(text) in drawn
+    assert undrawn_texts(config, verdict) == []
 
 
 def views_after(judge, name, inputs, frames):
