@@ -21,7 +21,7 @@ from openpyxl import Workbook
 from PIL import Image
 
 from bench.fuzz_api import KEY, make_first_game
-from harness.project.files import REQUIRED_FILES
+from harness.project.files import MAX_TOKENS, REQUIRED_FILES, TOKEN
 from tests.support.servers import children_running, clean_environment, ninegate, serving
 
 TARGET_MB = 400
@@ -112,7 +112,8 @@ def cases(client: httpx2.Client, files: dict[str, str], sprite: str) -> Iterator
         "Backend: 3.8 MB of dense code",
         modify(files | {"a.js": f"[{'0,' * 1_900_000}]"}, drawing.replace("<g/>", "")),
     )
-    just_fits = files | {"a.js": f"[{'0,' * 120_000}]"}
+    room = MAX_TOKENS - sum(len(TOKEN.findall(text)) for text in files.values())
+    just_fits = files | {"a.js": f"[{'0,' * (room // 2 - 1)}]"}
     yield "Backend: the densest code that is taken", modify(just_fits, drawing.replace("<g/>", ""))
     yield "Backend: 8 MB of empty objects", api("/generate", {"modifyPatch": {"also": [{}] * 2_700_000}})
     yield "API: 8 MB of empty objects", api("/api/v1/modify/plan", {"baseVersionId": 1, "edits": [{}] * 2_700_000})
