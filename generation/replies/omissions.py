@@ -1,5 +1,6 @@
 """Finds a comment that stands for code which a reply left out. No word of the comment counts: only the trees do."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -44,6 +45,8 @@ class Outline:
 
     statements: list[str] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
+    # For each statement, the name of the nearest function around it that only this file can call, or "".
+    owners: list[str] = field(default_factory=list)
 
 
 def left_out(old: str, new: str) -> str | None:
@@ -59,17 +62,24 @@ def left_out(old: str, new: str) -> str | None:
         # The file is new, so there is no place to compare. Dots that lead to no code still tell.
         dotted = (each for each in comments if each.words.startswith(ELLIPSES))
         return next((each.text for each in dotted if each.last or each.words.endswith(ELLIPSES)), None)
-    gaps: dict[int, tuple[int, int]] = {}
+    names = {"", *re.findall(r"[\w$]+", new)}
+    gaps: dict[int, tuple[int, int, int]] = {}
     for old_range, new_range in _gaps(was, now):
-        counts = sum(was[at] not in in_now for at in old_range), sum(now[at] not in in_was for at in new_range)
+        lost = [at for at in old_range if was[at] not in in_now]
+        # A function that went with every mention of it was removed on purpose.
+        missed = sum(before.owners[at] in names for at in lost)
+        counts = len(lost), missed, sum(now[at] not in in_was for at in new_range)
         gaps |= dict.fromkeys(range(new_range.start, new_range.stop + 1), counts)
     for comment in comments:
-        gone, added = gaps.get(comment.place, (0, 0))
+        gone, missed, added = gaps.get(comment.place, (0, 0, 0))
         if comment.heads_nothing:
             if gone or (comment.on_own_line and len(now) < len(was) * 2 / 3):
                 return comment.text
-        # A comment over new code may describe it, as long as that code could do what is gone.
-        elif gone > added * (2 if comment.heads_code else 1):
+        elif comment.heads_code and added:
+            # A comment over new code may describe it, as long as that code could do what is missed.
+            if missed > added * 2:
+                return comment.text
+        elif gone > added:
             return comment.text
     return None
 
@@ -91,15 +101,20 @@ def _gaps(was: list[str], now: list[str]) -> Iterator[tuple[range, range]]:
 
 
 def outline(text: str) -> Outline:
-    found, words = Outline(), list[str]()
-    # None ends a statement. A node comes with the nodes before and after it, and its parent's type.
-    waiting: list[tuple[Node, Node | None, Node | None, str] | None] = [None, (parse(text).root_node, None, None, "")]
+    found, words, owner = Outline(), list[str](), ""
+    # None ends a statement. A node comes with the nodes before and after it, its parent's type and its owner.
+    waiting: list[tuple[Node, Node | None, Node | None, str, str] | None]
+    waiting = [None, (parse(text).root_node, None, None, "", "")]
     while waiting:
         if (item := waiting.pop()) is None:
-            found.statements += [" ".join(words)[:200]] if words else []
+            if words:
+                found.statements.append(" ".join(words)[:200])
+                found.owners.append(owner)
             words = []
             continue
-        node, previous, following, parent = item
+        node, previous, following, parent, owner = item
+        if node.type == "function_declaration" and parent != "export_statement":
+            owner = "".join(map(text_of, node.children_by_field_name("name")))
         if node.type == "comment":
             found.comments.append(_comment(node, previous, following, len(found.statements)))
         elif not (children := node.children):
@@ -109,7 +124,7 @@ def outline(text: str) -> Outline:
             is_row = parent == "array" and all(child.type != "comment" for child in children)
             around = zip(children, [None, *children], [*children[1:], None], strict=False)
             for child, before, after in reversed(list(around)):
-                waiting.append((child, before, after, node.type))
+                waiting.append((child, before, after, node.type, owner))
                 waiting += [None] if node.type in LISTS and not is_row else []
     return found
 

@@ -56,6 +56,22 @@ def test_a_comment_where_nothing_is_missing_is_just_a_comment(new):
     assert left_out(OLD, new) is None
 
 
+def test_a_described_function_may_replace_a_longer_one_that_nothing_mentions_any_more():
+    undo = (
+        "function undo(s) {\n  s.left -= 1;\n  restore(s.before);\n  s.before = null;\n  chime(3);\n  nextTurn();\n}\n"
+    )
+    spoon = "// Starts moving a spoon\nfunction grab(hand) {\n  hand.holding = true;\n}\n"
+    old = script(SKY, "  undo(s);\n", SCORE, SCENERY, helper=HELPER + undo)
+
+    def new(call, helper):
+        return script(SKY, call, SCORE, SCENERY, helper=HELPER + helper)
+
+    assert left_out(old, new("  grab(s);\n", spoon)) is None
+    assert left_out(old, new("  undo(s);\n", spoon)) == "// Starts moving a spoon"
+    assert left_out(old.replace("function undo", "export function undo"), new("  grab(s);\n", spoon))
+    assert left_out(old, new("  grab(s);\n", "// As before\n")) == "// As before"
+
+
 def test_in_a_new_file_only_dots_that_lead_to_no_code_tell():
     assert left_out("", script(SKY, "  // ... more here\n")) == "// ... more here"
     assert left_out("", script(SKY, "  // ...and the score\n", SCORE, "  // Other helpers\n")) is None
