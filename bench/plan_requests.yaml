@@ -35,6 +35,7 @@
 - {game: catcher, words: catches in a row should build a combo multiplier that I can see, category: behavior, risky: true, files: [game-logic.js]}
 - {game: runner-zh, words: 加一个二段跳, category: behavior, risky: true, files: [game-logic.js]}
 - {game: gems, words: use the number keys to collect gems instead of tapping, category: behavior, risky: true, files: [game-logic.js, play-spec.json]}
+- {game: catcher, words: let my sister play too with a second basket on A and D, category: behavior, risky: true, files: [game-logic.js]}
 - {game: gems, words: 分数的字改成金色，加上描边, category: behavior, risky: true, files: [render.js]}
 
 - {game: catcher, words: make it a racing game, category: big-change, risky: true}

@@ -1,4 +1,4 @@
-"""Plans 30 requests with the configured model and scores them: `python -m bench.plans [--at-once N]`."""
+"""Plans labelled requests with the configured model and scores them: `python -m bench.plans [--at-once N]`."""
 
 import argparse
 import os
