@@ -192,9 +192,8 @@ def try_wrong(job: Any, state: ChangeState, spoil: Spoiler, files: Files) -> str
         state, outcome = run(GRAPH, state, Context(model.models(), shared_judge(), store), entry="regenerate-module")
     ending = "refused"
     if outcome.succeeded and state.build and state.proof:
-        made, verdict = state.build.files, state.build.verdict
-        ending = label_of(verdict, asks_after(state.history.asks, state.change, state.proof, state.base, made, verdict))
-        if made == job.version.files:
+        ending = label_of(state.build.verdict, asks_after(state))
+        if state.build.files == job.version.files:
             ending = "put right by code"
     print(f"job {job.pk}: {job.words}\n   {spoil.__name__}: {ending}. {outcome.message}", flush=True)
     return ending

@@ -31,6 +31,7 @@ class ChangeState(LoopState):
     before: Verdict | None = Field(None, description="The base's verdict, once it is needed.")
     shots_step: int | None = Field(None, description="The step that holds all of the base's screenshots.")
     on_base: list[Rule] = Field([], description="The new rules, as they went on the base.")
+    orphans: list[Ask] = Field([], description="Earlier asks whose every proof is retired, with their new rules.")
     why_no_rules: Message | None = None
     restored: list[str] = Field([], description="Values that a model changed unasked, and that were put back.")
     proof: Proof | None = Field(None, description="Of the last build that passed the gates.")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from generation.asks import Ask
 from generation.guides import guides_for
 from generation.prompts import render
 from generation.replies.listing import show_files
@@ -23,7 +24,7 @@ from harness.messages import Message, say
 from harness.project.files import RULES_FILE, SPEC_FILE, Files
 from harness.project.spec import parse_spec
 from harness.project.validate import InvalidGame
-from harness.verdict import GATE_NAMES, Rule, Stage, Verdict
+from harness.verdict import GATE_NAMES, Stage, Verdict
 
 L = TypeVar("L", bound=LoopState)
 Advise = Callable[[Files], list[str]]
@@ -104,7 +105,7 @@ def judge(state: LoopState, context: Context) -> tuple[Verdict, dict[str, bytes]
         )
         telling = state.rule_work.red
         if telling is None and judgement.verdict.rules and not judgement.verdict.failed_gates:
-            telling = [rule.says for rule in frozen_rules(state, context) if rule.failed]
+            telling = failing_frozen(state.asks, state, context)
     artifacts = judgement.evidence | ({BUNDLE: judgement.bundle.encode()} if judgement.bundle else {})
     state.build = Judged(
         step=state.step,
@@ -116,14 +117,13 @@ def judge(state: LoopState, context: Context) -> tuple[Verdict, dict[str, bytes]
     return judgement.verdict, artifacts
 
 
-def frozen_rules(state: LoopState, context: Context) -> list[Rule]:
-    """The asks' rules, tried on the game frozen after its start. One that does not fail there proves nothing."""
-    named = [says for ask in state.asks for says in ask.rules]
+def failing_frozen(asks: list[Ask], state: LoopState, context: Context) -> list[str]:
+    """Those of the asks' rules that fail on the game frozen after its start. Any other proves nothing."""
+    named = [says for ask in asks for says in ask.rules]
     if not named:
         return []
-    return context.judge.try_rules(
-        with_rules(state.files, rules_of(state.files).only(named)), seed=state.seed, frozen=True
-    )
+    files = with_rules(state.files, rules_of(state.files).only(named))
+    return [rule.says for rule in context.judge.try_rules(files, seed=state.seed, frozen=True) if rule.failed]
 
 
 def gate_count(verdict: Verdict) -> Message:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from generation.asks import settle
 from generation.llm import ModelError
 from generation.prompts import render
 from generation.review.findings import Look
@@ -76,6 +77,9 @@ def prove(state: ChangeState, context: Context) -> Move:
         faults += [*(each.detail for each in proof.findings), *map(str, state.unmended)]
         feedback = "\n".join([*dict.fromkeys(faults), *bot_log(state)])
         return loop.fail(state, Failure(stage="proof", summary=objection, feedback=feedback))
+    if any(ask.rules for ask in state.orphans):
+        with context.play_turn():
+            settle(state.orphans, state.build.verdict, loop.failing_frozen(state.orphans, state, context))
     if state.change.mode == "deterministic":
         played = state.build.judgement(context.store)
         replay = Replay.model_validate_json(played.evidence["replay.json"])

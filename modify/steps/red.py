@@ -21,6 +21,7 @@ from harness.project.validate import InvalidGame
 from harness.verdict import SHOTS, Judgement
 from modify.change import CORE_FILE
 from modify.plans.planner import cannot_be_done, read_request
+from modify.proving.asks import orphans_of
 from modify.proving.proof import Check, Proof
 from modify.proving.rules import RuleShift
 from modify.state import NOT_PROVEN, ChangeState
@@ -104,7 +105,7 @@ def play_base(state: ChangeState, context: Context) -> Move:
 
 def write_rules(state: ChangeState, context: Context) -> Move:
     assert state.before
-    state.rule_work.red = []
+    state.rule_work.red, state.orphans = [], orphans_of(state.history.asks, state.change)
     tested = [ask for ask in state.asks if ask.is_tested]
     if not state.before.views or (state.before.rules and not tested):
         return Move("no rules", say("No new rules were written."))
@@ -139,11 +140,13 @@ def correct_rules(state: ChangeState, context: Context) -> Move:
 def take_rules(state: ChangeState, context: Context, returned: dict[str, str]) -> list[str]:
     assert state.before
     is_first = not state.rule_work.written
+    orphans = dict(enumerate(state.orphans, len(state.asks) + 1))
     task = render(
         "change-rules",
         is_first=is_first,
         has_rules=bool(state.before.rules),
         retired=state.change.retire and rules_of(state.base).only(state.change.retire).text,
+        orphans=orphans,
         broken=[rule.says for rule in state.before.rules if rule.status == "broken"],
         untested=rules.untested_asks(state),
     )
@@ -156,9 +159,13 @@ def take_rules(state: ChangeState, context: Context, returned: dict[str, str]) -
             pictures=state.change.evidence.pictures,
         )
     tested = {number for number, ask in enumerate(state.asks, 1) if ask.is_tested}
+    adopted = {says for says, numbers in written.asks.items() if numbers & orphans.keys()}
+    for number, ask in orphans.items():
+        ask.rules += [says for says in written.asks if number in written.asks[says] and says not in ask.rules]
+    written.asks = {says: numbers - orphans.keys() for says, numbers in written.asks.items()}
     # With one ask, a model may see no need to number it.
     if len(tested) == 1 and not any(written.asks.values()) and (is_first or not returned):
-        written.asks = dict.fromkeys(written.asks, tested)
+        written.asks |= dict.fromkeys(written.asks.keys() - adopted, tested)
     return rules.add_rules(state, written, replacing=list(rules.successors_of(state, written, list(returned))))
 
 

@@ -80,13 +80,12 @@ def known_base(job: Job, files: Files) -> Version | None:
 
 def version_from(state: ChangeState, store: Store, details: dict[str, Any]) -> NewVersion:
     assert state.build and state.proof
-    files, verdict = state.build.files, state.build.verdict
     return NewVersion(
-        build=upload_build(files=files, judgement=state.build.judgement(store)),
+        build=upload_build(files=state.build.files, judgement=state.build.judgement(store)),
         origin=Version.Origin.CHANGE,
         design=state.history.design,
         details=details,
-        asks=asks_after(state.history.asks, state.change, state.proof, state.base, files, verdict),
+        asks=asks_after(state),
     )
 
 

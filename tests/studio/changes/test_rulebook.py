@@ -148,6 +148,28 @@ def test_the_base_is_played_again_only_if_another_release_built_it(ruled, ask_fo
     assert len(model.asked("rules")[0].images) == 1
 
 
+TEN_POINTS = "(game) { game.tap(game.view.gems[0]); game.expect(game.view.score === 10); }"
+
+
+@pytest.mark.parametrize(
+    ("successor", "status"),
+    [
+        (f'"[2] A first gem is worth ten"{TEN_POINTS}', "proved"),
+        (f'"A first gem is worth ten"{TEN_POINTS}', "not_checked"),
+        ('"[2] A first gem is worth ten"(game) { game.expect(game.view.score % 10 === 0); }', "not_checked"),
+    ],
+    ids=["named", "not named", "holds on a frozen game"],
+)
+def test_an_earlier_ask_is_proved_by_the_rule_that_follows_its_retired_one(successor, status, ruled, ask_for):
+    script = {"plan": intent_plan("behavior", "x", retire=[1]), "rewrite": COMBO_REPLY}
+    job, model = ask_for(ruled, "combo", script | {"rules": new_rules(COMBO_RULE, successor)})
+
+    assert '2. "10 points a gem"' in model.asked("rules")[0].text
+    earlier, new = job.version.asks
+    assert (earlier.status, earlier.proved_by) == (status, ["A first gem is worth ten"] * (status == "proved"))
+    assert (new.status, new.proved_by) == ("proved", [COMBO])
+
+
 def test_a_rule_that_stopped_a_change_is_retired_at_the_next_try_and_its_rest_is_kept(ruled, ask_for):
     double = edits_reply(
         "Done.", "game-logic.js", ("    state.score += GEM_POINTS;", "    state.score += 2 * GEM_POINTS;")
