@@ -7,7 +7,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import suppress
 
 import psutil
@@ -17,6 +16,7 @@ from harness.browser.chromium import Chromium, LocalChromium, find_browser
 from harness.judge.pipeline import Judge
 from harness.messages import HarnessError
 from harness.project.files import ProjectError, read_project, write_project
+from tests.support.servers import is_running, wait_until
 from tests.support.toy import toy
 
 PAGE = "const page = g.canvas.ownerDocument, top = page.defaultView;"
@@ -249,10 +249,7 @@ def test_the_browser_is_not_root_has_no_secrets_and_dies_with_its_caller():
         caller.send_signal(signal.SIGKILL)
     assert users and 0 not in users
     assert "SECRET" not in environment
-    deadline = time.monotonic() + 20
-    while processes and time.monotonic() < deadline:
-        processes = [process for process in psutil.wait_procs(processes, 0.1)[1] if process.status() != "zombie"]
-    assert processes == []
+    wait_until(lambda: not any(map(is_running, processes)), seconds=20, what="the browser to end")
 
 
 @pytest.mark.parametrize("part", ["--headless", "--type=renderer"])
