@@ -97,11 +97,11 @@ class JobProgress extends HTMLElement {
     return text;
   }
 
-  finishStep({ step, stepHtml }) {
+  finishStep({ step, stepHtml, reply }) {
     this.dataset.after = step;
     this.part("steps").insertAdjacentHTML("beforeend", stepHtml);
     const fold = this.part("steps").lastElementChild.querySelector("details");
-    const text = this.takeText();
+    const text = reply ?? this.part("text").textContent;
     fold.querySelector("pre").textContent = text;
     fold.hidden = !text;
     this.start(this.dataset.running);

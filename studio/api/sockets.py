@@ -20,6 +20,8 @@ def in_english(event: Event) -> Event:
 class KeyedJobConsumer(JobConsumer):
     """Knows its watcher by the key in a header, since a URL ends up in logs."""
 
+    with_replies = False
+
     def may_watch(self) -> bool:
         authorization = dict(self.scope["headers"]).get(b"authorization", b"")
         owner = key_owner(bearer(authorization.decode("latin-1")))

@@ -22,6 +22,7 @@ Event = dict[str, Any]
 KEEP_SECONDS = 900
 KEEP_AFTER_END_SECONDS = 10
 QUIET_SECONDS = 4
+WRITING_ROLES = ("design", "code", "fix")
 
 
 def stream_key(job_id: int) -> str:
@@ -74,11 +75,21 @@ def step_event(step: Step) -> Event:
     }
 
 
-def stored_events(job_id: int, *, after: int = 0) -> list[Event]:
+def stored_steps(job: Job, *, after: int = 0, with_replies: bool) -> list[Event]:
+    """A step's `reply` is what the model wrote in it, for a page that did not see it being written."""
+    steps = list(map(step_event, job.steps.filter(number__gt=after)))
+    if not (steps and with_replies):
+        return steps
+    calls = job.calls.filter(role__in=WRITING_ROLES, step_number__gt=after).exclude(status="failed")
+    replies = {row.step_number: row.call_json["reply"] for row in calls}
+    return [step | {"reply": replies.get(step["step"])} for step in steps]
+
+
+def stored_events(job_id: int, *, after: int, with_replies: bool) -> list[Event]:
     """The steps numbered above `after`, then the status."""
     # The job is read first: if it has ended, every step is there already.
     job = Job.objects.light().get(pk=job_id)
-    return [*map(step_event, job.steps.filter(number__gt=after)), status_event(job)]
+    return [*stored_steps(job, after=after, with_replies=with_replies), status_event(job)]
 
 
 async def read_stream(client: Redis, job_id: int, cursor: bytes) -> tuple[bytes, list[Event]]:
@@ -91,7 +102,7 @@ async def read_stream(client: Redis, job_id: int, cursor: bytes) -> tuple[bytes,
     return entries[-1][0] if entries else cursor, [json.loads(fields[b"event"]) for _, fields in entries]
 
 
-async def follow(job_id: int, *, after: int = 0) -> AsyncGenerator[Event, None]:
+async def follow(job_id: int, *, after: int = 0, with_replies: bool = False) -> AsyncGenerator[Event, None]:
     """Every step above `after` once and in order, what the running step shows, and each status up to the last."""
     status, cursor = None, b"0"
     announced: list[Event] = []
@@ -101,7 +112,7 @@ async def follow(job_id: int, *, after: int = 0) -> AsyncGenerator[Event, None]:
             for announcement in announced or [{"type": "status"}]:
                 events = [announcement]
                 if announcement["type"] == "status" or announcement["step"] > after + 1:
-                    stored = await database_sync_to_async(stored_events)(job_id, after=after)
+                    stored = await database_sync_to_async(stored_events)(job_id, after=after, with_replies=with_replies)
                     events = stored if announcement["type"] == "status" else [*stored, announcement]
                 for event in events:
                     if event["type"] == "status":

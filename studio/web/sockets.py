@@ -35,6 +35,7 @@ class JobConsumer(AsyncJsonWebsocketConsumer):
     """
 
     tasks: tuple[asyncio.Task[None], ...] = ()
+    with_replies = True
 
     async def connect(self) -> None:
         self.job_id = self.scope["url_route"]["kwargs"]["job_id"]
@@ -72,7 +73,7 @@ class JobConsumer(AsyncJsonWebsocketConsumer):
         present = self.presenter()
         try:
             with translation.override(language):
-                async with aclosing(follow(self.job_id, after=after)) as events:
+                async with aclosing(follow(self.job_id, after=after, with_replies=self.with_replies)) as events:
                     async for event in events:
                         if not await self.is_allowed():
                             return

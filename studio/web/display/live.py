@@ -14,12 +14,11 @@ from PIL import Image
 
 from generation.runner.graph import ERROR
 from harness.verdict import SHOTS, Gate, Rule
-from studio.jobs.events import Event, step_event, usage_of
+from studio.jobs.events import Event, stored_steps, usage_of
 from studio.jobs.models import Job
 from studio.web.display.gates import checks
 from studio.web.wording import translate
 
-WRITING_ROLES = ("design", "code", "fix")
 SETBACKS = ("failed", "gave up", "invalid", "rework", "kill", "infra", "stopped", ERROR)
 
 
@@ -62,11 +61,7 @@ def step_row(step: Event) -> Event:
 
 
 def progress_so_far(job: Job, *, with_replies: bool) -> dict[str, Any]:
-    steps = [step_row(step_event(step)) for step in job.steps.all()]
-    if with_replies:
-        calls = job.calls.filter(role__in=WRITING_ROLES).exclude(status="failed")
-        replies = {row.step_number: row.call_json["reply"] for row in calls}
-        steps = [step | {"reply": replies.get(step["step"])} for step in steps]
+    steps = list(map(step_row, stored_steps(job, with_replies=with_replies)))
     judged = [step for step in steps if step["gates"] is not None]
     return {
         "steps": steps,
@@ -107,7 +102,8 @@ class Illustrator:
             case "shot":
                 return {"shotUrl": shot_as_jpeg(event["png"]), "png": ""}
             case "step":
-                context = {"step": step_row(event), "job_id": self.job_id}
+                # The page puts the reply in, so that no long one stays among the drawn parts.
+                context = {"step": step_row(event) | {"reply": None}, "job_id": self.job_id}
                 shown: Event = {"stepHtml": draw("partials/job_step.html", context)}
                 if event["gates"] is not None:
                     shown |= {

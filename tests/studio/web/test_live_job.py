@@ -70,6 +70,8 @@ def test_a_job_is_watched_through_a_reload_and_a_dropped_connection_to_its_failu
     page.evaluate("window.unplugged = false")
     expect(text).to_have_text("Looking again.")
     expect(steps).to_have_text(stored_titles())
+    # The code was finished while the page was not listening.
+    expect(page.locator("[data-step='4'] pre")).to_contain_text("state.missing.boom()")
     expect(page.locator("[data-heading]")).to_contain_text("Repair 1")
     expect(page.locator(".arch.fail").first).to_contain_text("B")
     expect(page.locator("[data-shot]")).to_be_visible()
