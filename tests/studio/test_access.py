@@ -244,6 +244,7 @@ def test_no_route_lets_in_a_stranger_or_another_creator(world, creator, other_cr
         assert other.ask(method, path)[0].status_code == 404, path
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("number", ["9" * 5000, "9" * 19, "²", "-1"])
 def test_no_number_in_a_request_breaks_a_page(number, world, creator):
     creator.is_staff = True

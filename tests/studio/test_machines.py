@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 
 import httpx2
 import psycopg
+import pytest
 
 from tests.support.callers import SERVICE_KEY, backend_environment, order
 from tests.support.model import ScriptedModel
@@ -28,6 +29,7 @@ def worker_group(environment, log):
             yield group
 
 
+@pytest.mark.long
 def test_two_worker_groups_share_the_work_and_only_the_storage(tmp_path_factory):
     folder = tmp_path_factory.mktemp("machines")
     both_at_work = threading.Barrier(2)

@@ -43,6 +43,7 @@ def constants(source):
     return {name: read_literal(value).value for name, value in exported_values(parse(source).root_node)}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", STARTERS)
 def test_every_field_changes_the_picture(judge, name):
     starter = STARTERS[name]

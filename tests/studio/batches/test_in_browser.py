@@ -2,6 +2,7 @@ import json
 import threading
 from pathlib import Path
 
+import pytest
 from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -22,6 +23,7 @@ BAD = [
 TWENTY = [*GOOD, *BAD, "refused", f"{GOOD[0]}!", f"{GOOD[1]}。", DULL]
 
 
+@pytest.mark.long
 def test_twenty_ideas_run_unattended_and_an_accept_is_played_from_the_gallery_and_rises(studio_model, page, admin):
     sign_in(page, admin)
     run_into_a_report(page, studio_model)
