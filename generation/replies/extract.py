@@ -145,8 +145,8 @@ def checked(name: str, text: str, old: Old, *, closed: bool) -> str:
         raise Incomplete(
             f"it leaves code out ({comment[:80]}). To remove code on purpose, leave no comment in its place"
         )
-    if len(text) < len(old.text) / 2 and (exports := exported_names(text)) < (
-        due := exported_names(old.text) - old.moved
-    ):
-        raise Incomplete(f"it is only a part of the file, and lacks {', '.join(sorted(due - exports)[:8])}")
+    if len(text) < len(old.text) / 2:
+        exports, due = exported_names(text) - old.moved, exported_names(old.text) - old.moved
+        if exports < due:
+            raise Incomplete(f"it is only a part of the file, and lacks {', '.join(sorted(due - exports)[:8])}")
     return text

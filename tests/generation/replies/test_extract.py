@@ -116,6 +116,14 @@ def test_a_file_may_shrink_by_what_moves_to_another():
     assert "lacks loadLevel" in extract_files(show_files(new | {"levels.js": LOGIC}), old).incomplete["data.js"]
 
 
+def test_a_fragment_is_refused_even_if_another_file_exports_the_same_name():
+    old = {"data.js": CORE + "export const LIVES = 3; // Lives\nexport const TITLE = 'Fish';\n"}
+
+    found = extract_files(show_files({"data.js": "export const SPEED = 9;\n", "core.js": CORE}), old)
+
+    assert "lacks LIVES, TITLE" in found.incomplete["data.js"]
+
+
 @pytest.mark.parametrize(
     "comment",
     ["The rest of the bricks fall.", "The score stays unchanged.", "Wait for it...", "速度保持不变", "see core.js"],
