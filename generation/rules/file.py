@@ -11,6 +11,7 @@ from tree_sitter import Node
 from harness.messages import ExplainedError, say
 from harness.project.files import RULES_FILE, Files
 from harness.project.literals import read_string
+from harness.project.scan import bound_by
 from harness.project.syntax import line_of, parse, text_of, walk
 
 CORE_IMPORT = re.compile(r'import \{ (.*) \} from "./core.js";')
@@ -102,7 +103,7 @@ def read_rules(text: str) -> RuleFile:
         if node.type == "import_statement":
             helpers += imported(node)
         elif not is_default(node) and not node.start_byte <= table.start_byte < node.end_byte:
-            helpers.append(Piece(comments + text_of(node), names_in(node), declared(node)))
+            helpers.append(Piece(comments + text_of(node), names_in(node), frozenset(bound_by(node))))
     return RuleFile(helpers, dict(read_rule(comments, node) for comments, node in commented(table, "  ")))
 
 
@@ -168,25 +169,8 @@ def imported(statement: Node) -> list[Piece]:
     return pieces
 
 
-def names_in(node: Node | None) -> frozenset[str]:
-    return frozenset(text_of(each) for each in (walk(node) if node else ()) if each.type in ("identifier", *SHORTHANDS))
-
-
-def declared(statement: Node) -> frozenset[str]:
-    statement = statement.child_by_field_name("declaration") or statement
-    parts = [node for node in statement.named_children if node.type == "variable_declarator"] or [statement]
-    return frozenset(name for part in parts for name in bound_by(part.child_by_field_name("name")))
-
-
-def bound_by(pattern: Node | None) -> Iterator[str]:
-    """The names that a pattern declares. Those in its defaults and computed keys it only reads."""
-    waiting = [pattern] if pattern else []
-    while waiting:
-        node = waiting.pop()
-        if node.type in ("identifier", *SHORTHANDS):
-            yield text_of(node)
-        read = (node.child_by_field_name("right"), node.child_by_field_name("key"))
-        waiting += (child for child in node.named_children if child not in read)
+def names_in(node: Node) -> frozenset[str]:
+    return frozenset(text_of(each) for each in walk(node) if each.type in ("identifier", *SHORTHANDS))
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:

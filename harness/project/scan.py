@@ -45,7 +45,8 @@ BINDING_FIELDS = {
 }
 
 
-def _bound_by(node: Node | None) -> Iterator[str]:
+def bound_by(node: Node | None) -> Iterator[str]:
+    """The names that a statement or a pattern declares. Those in defaults and computed keys it only reads."""
     waiting = [node]
     while waiting:
         if (node := waiting.pop()) is None:
@@ -68,7 +69,7 @@ def exported_names(source: str) -> set[str]:
         whole = {child.type for child in statement.children} & {"default", "*"}
         listed = [part for child in statement.children if child.type in EXPORT_LISTS for part in walk(child)]
         renamed = [text_of(part.named_children[-1]) for part in listed if part.type in EXPORTED_AS]
-        names.update(whole or (*_bound_by(statement), *renamed))
+        names.update(whole or (*bound_by(statement), *renamed))
     return names
 
 
@@ -77,9 +78,9 @@ def _hoisted(scope: Node) -> Iterator[str]:
     while waiting:
         node = waiting.pop()
         if node.type == "variable_declaration":
-            yield from _bound_by(node)
+            yield from bound_by(node)
         elif node.type == "for_in_statement" and text_of(node.child_by_field_name("kind")) == "var":
-            yield from _bound_by(node.child_by_field_name("left"))
+            yield from bound_by(node.child_by_field_name("left"))
         if node.type not in FUNCTIONS:
             waiting.extend(node.named_children)
 
@@ -88,15 +89,15 @@ def _declared_in(scope: Node) -> Iterator[str]:
     field = scope.child_by_field_name
     if scope.type in FUNCTIONS or scope.type in ("class", "catch_clause"):
         for name in ("name", "parameter", "parameters"):
-            yield from _bound_by(field(name))
+            yield from bound_by(field(name))
     if scope.type in FUNCTIONS or scope.type == "program":
         yield from _hoisted(scope)
     if scope.type in ("program", "statement_block", "for_statement", "switch_body"):
         cases = scope.named_children if scope.type == "switch_body" else [scope]
         for statement in (child for case in cases for child in case.named_children if child.type != "identifier"):
-            yield from _bound_by(statement)
+            yield from bound_by(statement)
     if scope.type == "for_in_statement" and field("kind"):
-        yield from _bound_by(field("left"))
+        yield from bound_by(field("left"))
 
 
 def _names_an_export(node: Node) -> bool:
