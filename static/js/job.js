@@ -40,7 +40,7 @@ class JobProgress extends HTMLElement {
     this.socket.onopen = () => {
       this.part("offline").hidden = this.part("shut-out").hidden = true;
       // The server starts the running step's text again from its beginning.
-      this.takeText();
+      this.clearText();
     };
     this.socket.onmessage = ({ data }) => this.show(JSON.parse(data));
     this.socket.onclose = async () => {
@@ -79,7 +79,7 @@ class JobProgress extends HTMLElement {
 
   start(heading) {
     this.part("heading").textContent = heading;
-    this.takeText();
+    this.clearText();
   }
 
   write(text) {
@@ -90,11 +90,8 @@ class JobProgress extends HTMLElement {
     if (following) box.scrollTop = box.scrollHeight;
   }
 
-  takeText() {
-    const box = this.part("text");
-    const text = box.textContent;
-    Object.assign(box, { textContent: "", hidden: true });
-    return text;
+  clearText() {
+    Object.assign(this.part("text"), { textContent: "", hidden: true });
   }
 
   finishStep({ step, stepHtml, reply }) {

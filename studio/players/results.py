@@ -63,7 +63,9 @@ def levels_of(results: Sequence[Result], level_count: int) -> list[LevelResult]:
     """How far the players of one version got. Whoever has begun has reached level 1."""
     stopped_after, reached, levels = Counter(one.level for one in results), len(results), []
     for number in range(1, level_count + 1):
-        levels.append(LevelResult(number, reached, reached := reached - stopped_after[number - 1]))
+        passed = reached - stopped_after[number - 1]
+        levels.append(LevelResult(number, reached, passed))
+        reached = passed
     return levels
 
 
