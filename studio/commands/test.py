@@ -22,7 +22,7 @@ CHECKS = {
     "import direction": [f"{TOOLS}/lint-imports", "--no-logo"],
     "Django's checks": [*DJANGO, "check", "--fail-level", "WARNING", "--settings", "tests.settings"],
     "missing migrations": [*DJANGO, "makemigrations", "--check", "--dry-run", "--settings", "tests.settings"],
-    "pytest": [f"{TOOLS}/pytest", "-q", "-n", "3", "--dist", "worksteal"],
+    "pytest": [f"{TOOLS}/pytest", "-q", "-n", "2", "--dist", "worksteal"],
     "mypy": [f"{TOOLS}/mypy"],
 }
 # These use one core, so they start at once and take what the others leave idle.
